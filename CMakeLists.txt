@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(weft VERSION 0.1.0 LANGUAGES C)
+
+option(WEFT_TESTS "Build the tests" OFF)
+option(WEFT_BENCH "Build the benchmarks" OFF)
+option(WEFT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WEFT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# Contracting a multiply and an add would change bits between devices.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE)
+if(WEFT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(WEFT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+
+add_library(weft SHARED)
+target_include_directories(weft PUBLIC include)
+target_link_libraries(weft PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
+
+# Tests of internal parts link the same objects, with their symbols visible.
+add_library(weft_internal STATIC)
+target_include_directories(weft_internal PUBLIC include src)
+target_link_libraries(weft_internal PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+set_target_properties(weft_internal PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# Adds the object library weft_<name>, built from the given sources, to the library.
+function(weft_add_part name)
+  add_library(weft_${name} OBJECT ${ARGN})
+  target_include_directories(weft_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include
+                                                  ${PROJECT_SOURCE_DIR}/src)
+  target_sources(weft PRIVATE $<TARGET_OBJECTS:weft_${name}>)
+  target_sources(weft_internal PRIVATE $<TARGET_OBJECTS:weft_${name}>)
+endfunction()
+
+foreach(part base graph plan ops text runtime)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${part}/*.c)
+  if(sources)
+    weft_add_part(${part} ${sources})
+  endif()
+endforeach()
+target_compile_definitions(weft_base PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+
+set(folders src/cpu src/cuda cli examples)
+if(WEFT_TESTS)
+  enable_testing()
+  list(APPEND folders tests)
+endif()
+if(WEFT_BENCH)
+  list(APPEND folders bench)
+endif()
+foreach(folder ${folders})
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,48 @@
+/* The list of element primitives. Back ends are generated from it and name none of them, except to
+ * recognise compounds. Primitive `p` on type `t` is the function p_t in math/arithmetic.h. */
+#ifndef WEFT_MATH_PRIMITIVES_H
+#define WEFT_MATH_PRIMITIVES_H
+
+/* Each set calls F(context..., type) for its types. */
+#define FOR_UNSIGNED(F, ...)                                                                       \
+    F(__VA_ARGS__, u8) F(__VA_ARGS__, u16) F(__VA_ARGS__, u32) F(__VA_ARGS__, u64)
+#define FOR_SIGNED(F, ...)                                                                         \
+    F(__VA_ARGS__, i8) F(__VA_ARGS__, i16) F(__VA_ARGS__, i32) F(__VA_ARGS__, i64)
+#define FOR_FLOATS(F, ...) F(__VA_ARGS__, f32) F(__VA_ARGS__, f64)
+#define FOR_INTEGERS(F, ...) FOR_UNSIGNED(F, __VA_ARGS__) FOR_SIGNED(F, __VA_ARGS__)
+#define FOR_NUMBERS(F, ...) FOR_INTEGERS(F, __VA_ARGS__) FOR_FLOATS(F, __VA_ARGS__)
+#define FOR_SCALARS(F, ...) FOR_NUMBERS(F, __VA_ARGS__) F(__VA_ARGS__, f16) F(__VA_ARGS__, bf16)
+#define FOR_U64(F, ...) F(__VA_ARGS__, u64)
+
+/* X(name, form, types). The forms, for a type T:
+ *   UNARY (T) -> T      BINARY (T, T) -> T      TERNARY (T, T, T) -> T
+ *   COMPARE (T, T) -> u8, 0 or 1                SELECT (u8, T, T) -> T
+ * Integer primitives wrap unless they say otherwise, and all are defined for every input. */
+#define PRIMITIVES(X)                                                                              \
+    X(add, BINARY, FOR_NUMBERS)                                                                    \
+    X(subtract, BINARY, FOR_NUMBERS)                                                               \
+    X(multiply, BINARY, FOR_NUMBERS)                                                               \
+    X(multiply_add, TERNARY, FOR_NUMBERS) /* a * b + c; floats round once */                       \
+    X(divide, BINARY, FOR_FLOATS)                                                                  \
+    X(add_saturate, BINARY, FOR_INTEGERS)                                                          \
+    X(subtract_saturate, BINARY, FOR_INTEGERS)                                                     \
+    X(absdiff, BINARY, FOR_NUMBERS) /* saturates */                                                \
+    X(absolute, UNARY, FOR_NUMBERS) /* saturates */                                                \
+    X(minimum, BINARY, FOR_NUMBERS) /* NaN wins, and -0 is less than +0 */                         \
+    X(maximum, BINARY, FOR_NUMBERS)                                                                \
+    X(square_root, UNARY, FOR_FLOATS)                                                              \
+    X(shift_right, BINARY, FOR_INTEGERS)      /* rounds down */                                    \
+    X(shift_right_even, BINARY, FOR_INTEGERS) /* rounds to nearest, ties to even */                \
+    X(bit_and, BINARY, FOR_INTEGERS)                                                               \
+    X(bit_or, BINARY, FOR_INTEGERS)                                                                \
+    X(less, COMPARE, FOR_NUMBERS)                                                                  \
+    X(less_equal, COMPARE, FOR_NUMBERS)                                                            \
+    X(equal, COMPARE, FOR_NUMBERS)                                                                 \
+    X(not_equal, COMPARE, FOR_NUMBERS)                                                             \
+    X(select, SELECT, FOR_SCALARS) /* the second operand where the first is not 0 */
+
+/* Beside these, math/arithmetic.h has for each pair of types:
+ *   convert_FROM_TO  any scalars: rounds ties to even, saturates integers, takes NaN to integer 0
+ *   wrap_FROM_TO     integers: keeps the low bits, as a C cast does */
+
+#endif
