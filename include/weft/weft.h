@@ -1,0 +1,15 @@
+/* All of weft: image, signal and parallel primitives, fused, on NVIDIA GPUs and CPUs. */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include "weft/array.h"
+#include "weft/finish.h"
+#include "weft/pipeline.h"
+#include "weft/plan.h"
+#include "weft/status.h"
+#include "weft/stream.h"
+#include "weft/table.h"
+#include "weft/text.h"
+#include "weft/view.h"
+
+#endif
