@@ -17,7 +17,7 @@ endfunction()
 function(weft_register_test name label)
   set(environment WEFT_TEST_DEVICE=${label} WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/kernels/${label})
   if(label STREQUAL standin)
-    list(APPEND environment WEFT_CUDA_DRIVER=$<TARGET_FILE:weft_standin_driver>
+    list(APPEND environment WEFT_CUDA_DRIVER=$<TARGET_FILE:weft_standin_cuda>
                             WEFT_NVRTC=$<TARGET_FILE:weft_standin_nvrtc>)
   endif()
   add_test(NAME ${name} COMMAND ${ARGN})
@@ -34,6 +34,9 @@ endfunction()
 # A cmocka program that runs as <name>.cpu, <name>.standin and <name>.gpu.
 function(weft_add_device_test name)
   weft_add_test_program(${name} ${ARGN})
+  if(standin IN_LIST WEFT_TEST_DEVICES)
+    add_dependencies(test_${name} weft_standin_cuda weft_standin_nvrtc)
+  endif()
   foreach(label ${WEFT_TEST_DEVICES})
     weft_register_test(${name}.${label} ${label} test_${name})
   endforeach()
