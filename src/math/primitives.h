@@ -31,6 +31,9 @@
     X(minimum, BINARY, FOR_NUMBERS) /* NaN wins, and -0 is less than +0 */                         \
     X(maximum, BINARY, FOR_NUMBERS)                                                                \
     X(square_root, UNARY, FOR_FLOATS)                                                              \
+    X(round_away, UNARY, FOR_FLOATS) /* to the nearest integer, ties away from zero */             \
+    X(round_to_zero, UNARY, FOR_FLOATS)                                                            \
+    X(exact, TERNARY, FOR_U64)                /* slow: see math/exact.h */                         \
     X(shift_right, BINARY, FOR_INTEGERS)      /* rounds down */                                    \
     X(shift_right_even, BINARY, FOR_INTEGERS) /* rounds to nearest, ties to even */                \
     X(bit_and, BINARY, FOR_INTEGERS)                                                               \

@@ -1,0 +1,121 @@
+/* The primitives on integers. */
+#ifndef WEFT_MATH_INTEGERS_H
+#define WEFT_MATH_INTEGERS_H
+
+#include "math/prelude.h"
+
+#define INTEGER_BITS(T) (8 * (int)sizeof(T))
+#define INTEGER_SIGNED(T) ((T)-1 < (T)1)
+#define INTEGER_MAX(T) ((T)(~0ULL >> (64 - INTEGER_BITS(T) + INTEGER_SIGNED(T))))
+#define INTEGER_MIN(T) ((T)~INTEGER_MAX(T))
+
+/* A GPU keeps a narrow integer in 32 bits, where nothing overflows. A CPU's lanes have no room. */
+#ifdef __CUDA_ARCH__
+#define INTEGER_HAS_ROOM(T) (sizeof(T) < 4)
+#else
+#define INTEGER_HAS_ROOM(T) 0
+#endif
+
+/* U is T without a sign, and W is U made at least as wide as an int, so that it wraps. */
+#define DEFINE_WRAPPING(T, U, W)                                                                   \
+    MATH T add_##T(T a, T b)                                                                       \
+    {                                                                                              \
+        return (T)((W)a + (W)b);                                                                   \
+    }                                                                                              \
+    MATH T subtract_##T(T a, T b)                                                                  \
+    {                                                                                              \
+        return (T)((W)a - (W)b);                                                                   \
+    }                                                                                              \
+    MATH T multiply_##T(T a, T b)                                                                  \
+    {                                                                                              \
+        return (T)((W)a * (W)b);                                                                   \
+    }                                                                                              \
+    MATH T multiply_add_##T(T a, T b, T c)                                                         \
+    {                                                                                              \
+        return (T)((W)a * (W)b + (W)c);                                                            \
+    }                                                                                              \
+    MATH T minimum_##T(T a, T b)                                                                   \
+    {                                                                                              \
+        return a < b ? a : b;                                                                      \
+    }                                                                                              \
+    MATH T maximum_##T(T a, T b)                                                                   \
+    {                                                                                              \
+        return a > b ? a : b;                                                                      \
+    }                                                                                              \
+    MATH T bit_and_##T(T a, T b)                                                                   \
+    {                                                                                              \
+        return (T)(a & b);                                                                         \
+    }                                                                                              \
+    MATH T bit_or_##T(T a, T b)                                                                    \
+    {                                                                                              \
+        return (T)(a | b);                                                                         \
+    }
+
+/* Without room, the second operand is clamped to what the first can take. */
+#define DEFINE_SATURATING(T, U, W)                                                                 \
+    MATH T narrowed_##T(i32 x)                                                                     \
+    {                                                                                              \
+        x = x > (i32)INTEGER_MIN(T) ? x : (i32)INTEGER_MIN(T);                                     \
+        return (T)(x < (i32)INTEGER_MAX(T) ? x : (i32)INTEGER_MAX(T));                             \
+    }                                                                                              \
+    MATH T add_saturate_##T(T a, T b)                                                              \
+    {                                                                                              \
+        if (INTEGER_HAS_ROOM(T))                                                                   \
+            return narrowed_##T((i32)a + (i32)b);                                                  \
+        T least = subtract_##T(INTEGER_MIN(T), minimum_##T(a, 0));                                 \
+        T most = subtract_##T(INTEGER_MAX(T), maximum_##T(a, 0));                                  \
+        return add_##T(a, minimum_##T(maximum_##T(b, least), most));                               \
+    }                                                                                              \
+    MATH T subtract_saturate_##T(T a, T b)                                                         \
+    {                                                                                              \
+        if (INTEGER_HAS_ROOM(T))                                                                   \
+            return narrowed_##T((i32)a - (i32)b);                                                  \
+        if (!INTEGER_SIGNED(T))                                                                    \
+            return subtract_##T(maximum_##T(a, b), b);                                             \
+        T least = subtract_##T(maximum_##T(a, (T)-1), INTEGER_MAX(T));                             \
+        T most = subtract_##T(minimum_##T(a, (T)-1), INTEGER_MIN(T));                              \
+        return subtract_##T(a, minimum_##T(maximum_##T(b, least), most));                          \
+    }                                                                                              \
+    MATH T absdiff_##T(T a, T b)                                                                   \
+    {                                                                                              \
+        U distance = (U)subtract_##T(maximum_##T(a, b), minimum_##T(a, b));                        \
+        return (T)minimum_##U(distance, (U)INTEGER_MAX(T));                                        \
+    }                                                                                              \
+    MATH T absolute_##T(T a)                                                                       \
+    {                                                                                              \
+        return absdiff_##T(a, 0);                                                                  \
+    }
+
+/* A count is read as unsigned, and may be the type's width or more. */
+#define DEFINE_SHIFTS(T, U, W)                                                                     \
+    MATH T shift_right_##T(T a, T count)                                                           \
+    {                                                                                              \
+        T shifted = (T)(a >> minimum_##U((U)count, INTEGER_BITS(T) - 1));                          \
+        return INTEGER_SIGNED(T) || (U)count < INTEGER_BITS(T) ? shifted : (T)0;                   \
+    }                                                                                              \
+    MATH T shift_right_even_##T(T a, T count)                                                      \
+    {                                                                                              \
+        if (INTEGER_HAS_ROOM(T)) {                                                                 \
+            int n = minimum_##U((U)count, 24);                                                     \
+            return n ? (T)(((i32)a + (1 << n >> 1) - 1 + (((i32)a >> n) & 1)) >> n) : a;           \
+        }                                                                                          \
+        T halves = shift_right_##T(a, subtract_##T(count, 1));                                     \
+        U restored = (U)((W)halves << minimum_##U((U)((U)count - 1), INTEGER_BITS(T) - 1));        \
+        T whole = (T)(halves >> 1);                                                                \
+        T up = (T)(halves & (whole | (T)(restored != (U)a)) & 1);                                  \
+        return count ? add_##T(whole, up) : a;                                                     \
+    }
+
+#define DEFINE_INTEGER(T, U, W)                                                                    \
+    DEFINE_WRAPPING(T, U, W) DEFINE_SATURATING(T, U, W) DEFINE_SHIFTS(T, U, W)
+
+DEFINE_INTEGER(u8, u8, u32)
+DEFINE_INTEGER(i8, u8, u32)
+DEFINE_INTEGER(u16, u16, u32)
+DEFINE_INTEGER(i16, u16, u32)
+DEFINE_INTEGER(u32, u32, u32)
+DEFINE_INTEGER(i32, u32, u32)
+DEFINE_INTEGER(u64, u64, u64)
+DEFINE_INTEGER(i64, u64, u64)
+
+#endif
