@@ -1,0 +1,139 @@
+/* A stage under construction. Its room is fixed: that bounds a kernel's size and arguments, and the
+ * time that planning takes. Once a verdict is set, further building does nothing. */
+#ifndef WEFT_PLAN_DRAFT_H
+#define WEFT_PLAN_DRAFT_H
+
+#include "plan/planner.h"
+
+enum {
+    MAX_LAYERS = 12,
+    MAX_INSTRUCTIONS = 640, /* in all layers together */
+    MAX_ACCESSES = 40,
+    MAX_SWEEPS = 4,
+    MAX_RESULTS = 16,
+    MAX_ACCUMULATORS = 48,
+    MAX_FEEDS = 8,
+    MAX_MAPPINGS = 96,
+    MAX_VISITS = 2048,
+    MEMO_SLOTS = 2 * MAX_VISITS,
+    MAX_DEPTH = 400
+};
+
+enum verdict {
+    FITS,
+    NEEDS_CUT,   /* `culprit` must be cut, for `reason` */
+    NEEDS_TOTAL, /* the sink must finish the reduction or scan `culprit` */
+    NEEDS_AXES,  /* the domain's axes `wanted_y` and `wanted_x` must become y and x */
+    TOO_LARGE
+};
+
+/* A node's coordinate: `chain` of the domain's `axis`, or `fixed` for NO_AXIS. */
+struct coordinate {
+    int64_t axis, fixed;
+    struct chain chain;
+};
+
+/* Where a node is evaluated. Compared as bytes. */
+struct mapping {
+    struct coordinate of[WEFT_MAX_RANK];
+};
+
+struct draft_layer {
+    struct layer layer;
+    node_id node; /* what it computes for a window or a sweep */
+    bool under_x; /* swept along x */
+    int32_t effect_count;
+    struct instruction instructions[MAX_INSTRUCTIONS], effects[MAX_INSTRUCTIONS];
+    struct access accesses[MAX_ACCESSES];
+    int32_t fields_in_pixel[MAX_ACCESSES]; /* what a dense store must write */
+    struct sweep sweeps[MAX_SWEEPS];
+    int32_t results[MAX_RESULTS];
+};
+
+struct feeds {
+    int32_t count;
+    int32_t values[MAX_FEEDS], positions[MAX_FEEDS];
+};
+
+struct memo {
+    uint32_t attempt;
+    node_id node;
+    int16_t layer, mapping;
+    int32_t instruction;
+};
+
+struct draft {
+    struct planner *planner;
+    struct domain domain;
+    enum verdict verdict;
+    node_id culprit;
+    const char *reason;
+    int32_t wanted_y, wanted_x;
+    bool chooses_from_stack; /* a stack's axis is not unrolled, so all its operands are computed */
+    uint32_t attempt;
+    int32_t layer_count, instruction_count, accumulator_count, mapping_count, visit_count;
+    struct memo memos[MEMO_SLOTS];
+    node_id visits[MAX_VISITS];
+    struct accumulator accumulators[MAX_ACCUMULATORS];
+    struct feeds feeds[MAX_ACCUMULATORS];
+    struct mapping mappings[MAX_MAPPINGS];
+    struct draft_layer layers[MAX_LAYERS];
+};
+
+enum { BODY = 0, FINISH = 1 };
+
+/* Where and why a node is being lowered. */
+struct context {
+    const struct sink *sink;
+    int32_t layer, mapping;
+    /* The operand of the nearest pattern above that is not a map: the place to cut when something
+     * beneath cannot fuse. NO_NODE when only maps lie between here and the sink. */
+    node_id barrier;
+    int32_t depth, halo_y, halo_x;
+};
+
+/* draft.c */
+struct draft *draft_create(struct planner *planner);
+void draft_begin(struct draft *draft, const struct domain *domain);
+/* These two return 0, to stand for the instruction that could not be made. */
+int32_t draft_refuse(struct draft *draft, enum verdict verdict);
+int32_t draft_block(struct draft *draft, struct context context, node_id node, const char *reason);
+/* Whether `count` is still below `room`; if not, the draft is too large. */
+bool draft_has_room(struct draft *draft, int32_t count, int32_t room);
+int32_t draft_add_layer(struct draft *draft, enum layer_kind kind, struct range y, struct range x);
+int32_t draft_mapping(struct draft *draft, const struct mapping *mapping);
+struct instruction instruction_of(enum instruction_kind kind, enum scalar_type type);
+int32_t draft_emit(struct draft *draft, int32_t layer, const struct instruction *instruction);
+int32_t draft_result(struct draft *draft, int32_t layer, int32_t instruction);
+
+/* access.c: sets the instruction's source and part for a scalar at `placement`. */
+void draft_access(struct draft *draft, struct context context, const struct placement *placement,
+                  const struct shape *shape, struct instruction *instruction);
+struct item_choice item_choice_of(const struct coordinate *coordinate);
+/* False if the chain has no room for the link. */
+bool coordinate_follow(struct coordinate *coordinate, struct link link);
+void access_find_run(struct access *access, int32_t x_axis, struct range bounds);
+
+/* lower.c */
+int32_t lower(struct draft *draft, struct context context, node_id node);
+/* The context for `operand` of a pattern that evaluates it at `mapping`. */
+struct context context_beneath(struct draft *draft, struct context context, node_id operand,
+                               const struct mapping *mapping);
+void lower_sink(struct draft *draft, const struct sink *sink);
+
+/* lower_neighbours.c and lower_totals.c */
+int32_t lower_window(struct draft *draft, struct context context, node_id window);
+int32_t lower_sweep(struct draft *draft, struct context context, node_id sweep);
+int32_t lower_total(struct draft *draft, struct context context, node_id total);
+
+/* seal.c */
+/* Lowers the sinks into one stage, and returns the verdict. */
+enum verdict draft_stage(struct draft *draft, const struct domain *domain,
+                         const struct sink *const *sinks, int32_t count);
+/* Copies a draft that fits into the schedule's arena. */
+void draft_seal(struct draft *draft, struct stage *stage);
+
+/* merge_axes.c: joins neighbouring axes that every access walks as one. */
+void draft_merge_axes(struct draft *draft);
+
+#endif

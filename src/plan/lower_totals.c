@@ -1,0 +1,145 @@
+/* Reductions and scans: the body feeds an accumulator, and the finish reads it. */
+#include <string.h>
+
+#include "plan/draft.h"
+
+enum { LONGEST_INLINE_REDUCTION = 8 };
+
+static int64_t reduced_length(const struct node *node, const struct shape *source)
+{
+    int64_t length = 1;
+    for (int axis = 0; axis < source->rank; axis++)
+        length *= node->axes >> axis & 1 ? source->sizes[axis] : 1;
+    return length;
+}
+
+/* The operand's mapping, with the reduced axes left for the caller to set. */
+static struct mapping kept_mapping(const struct mapping *outer, const struct node *node,
+                                   const struct shape *source)
+{
+    struct mapping mapping = {0};
+    for (int axis = 0, kept = 0; axis < source->rank; axis++)
+        if (node->kind == NODE_SCAN || !(node->axes >> axis & 1))
+            mapping.of[axis] = outer->of[kept++];
+    return mapping;
+}
+
+/* A reduction of a few elements, such as a pixel's channels, is only a map. */
+static int32_t lower_inline(struct draft *draft, struct context context, const struct node *node)
+{
+    static const enum primitive joins[] = {[COMBINE_ADD] = PRIMITIVE_add,
+                                           [COMBINE_MIN] = PRIMITIVE_minimum,
+                                           [COMBINE_MAX] = PRIMITIVE_maximum};
+    const struct node *source = planned_node(draft->planner, node->operands[0]);
+    struct mapping mapping = kept_mapping(&draft->mappings[context.mapping], node, &source->shape);
+    struct instruction identity = instruction_of(DO_LITERAL, node->type);
+    identity.literal = scalar_identity(node->combine, node->type);
+    int32_t total = draft_emit(draft, context.layer, &identity);
+    for (int64_t i = 0; i < reduced_length(node, &source->shape); i++) {
+        int64_t rest = i;
+        for (int axis = (int)source->shape.rank - 1; axis >= 0; axis--) {
+            if (node->axes >> axis & 1) {
+                mapping.of[axis].axis = NO_AXIS;
+                mapping.of[axis].fixed = rest % source->shape.sizes[axis];
+                rest /= source->shape.sizes[axis];
+            }
+        }
+        struct instruction widen = instruction_of(DO_CONVERT, node->type);
+        widen.operands[0] = lower(
+            draft, context_beneath(draft, context, node->operands[0], &mapping), node->operands[0]);
+        struct instruction join = instruction_of(DO_PRIMITIVE, node->type);
+        join.primitive = joins[node->combine];
+        join.operands[0] = total;
+        join.operands[1] = source->type == node->type ? widen.operands[0]
+                                                      : draft_emit(draft, context.layer, &widen);
+        total = draft_emit(draft, context.layer, &join);
+    }
+    return total;
+}
+
+static bool same_domain(const struct planner *planner, const struct node *a, const struct node *b)
+{
+    const struct shape *of_a = &planned_node(planner, a->operands[0])->shape;
+    const struct shape *of_b = &planned_node(planner, b->operands[0])->shape;
+    return a->kind == b->kind && a->axes == b->axes && of_a->rank == of_b->rank &&
+           memcmp(of_a->sizes, of_b->sizes, (size_t)of_a->rank * sizeof of_a->sizes[0]) == 0;
+}
+
+/* An unrolled axis that is reduced feeds the accumulator once for each channel. */
+static struct feeds lower_feeds(struct draft *draft, struct context context,
+                                const struct node *node)
+{
+    const struct shape *source = &planned_node(draft->planner, node->operands[0])->shape;
+    struct mapping mapping = kept_mapping(&draft->mappings[context.mapping], node, source);
+    struct feeds feeds = {.count = 1};
+    struct coordinate *channel = NULL;
+    for (int axis = 0; axis < source->rank; axis++) {
+        if (!(node->axes >> axis & 1))
+            continue;
+        mapping.of[axis].axis = context.sink->domain_axis[axis];
+        if (mapping.of[axis].axis == UNROLLED) {
+            channel = &mapping.of[axis];
+            channel->axis = NO_AXIS;
+            feeds.count = (int32_t)source->sizes[axis];
+        }
+    }
+    context.layer = BODY;
+    for (int32_t i = 0; i < feeds.count; i++) {
+        if (channel)
+            channel->fixed = i;
+        int32_t *lowered[] = {&feeds.values[i], &feeds.positions[i]};
+        for (int k = 0; k < 2; k++) {
+            node_id operand = node->operands[k];
+            *lowered[k] =
+                operand == NO_NODE
+                    ? -1
+                    : lower(draft, context_beneath(draft, context, operand, &mapping), operand);
+        }
+    }
+    return feeds;
+}
+
+static int32_t find_or_add_accumulator(struct draft *draft, struct accumulator accumulator,
+                                       const struct feeds *feeds)
+{
+    for (int32_t i = 0; i < draft->accumulator_count; i++)
+        if (memcmp(&draft->accumulators[i], &accumulator, sizeof accumulator) == 0 &&
+            memcmp(&draft->feeds[i], feeds, sizeof *feeds) == 0)
+            return i;
+    if (!draft_has_room(draft, draft->accumulator_count, MAX_ACCUMULATORS))
+        return 0;
+    struct instruction feed = instruction_of(DO_ACCUMULATE, accumulator.operand_type);
+    feed.source = draft->accumulator_count;
+    for (int32_t i = 0; i < feeds->count; i++) {
+        feed.operands[0] = feeds->values[i];
+        feed.operands[1] = feeds->positions[i];
+        draft_emit(draft, BODY, &feed);
+    }
+    draft->accumulators[feed.source] = accumulator;
+    draft->feeds[feed.source] = *feeds;
+    return draft->accumulator_count++;
+}
+
+int32_t lower_total(struct draft *draft, struct context context, node_id id)
+{
+    const struct node *node = planned_node(draft->planner, id);
+    const struct node *source = planned_node(draft->planner, node->operands[0]);
+    if (node->kind == NODE_REDUCE && node->combine <= COMBINE_MAX &&
+        reduced_length(node, &source->shape) <= LONGEST_INLINE_REDUCTION)
+        return lower_inline(draft, context, node);
+    if (context.barrier != NO_NODE)
+        return draft_block(draft, context, id,
+                           "a reduction or a scan must end before this is used");
+    if (context.sink->total == NO_NODE) {
+        draft->culprit = id;
+        return draft_refuse(draft, NEEDS_TOTAL);
+    }
+    if (!same_domain(draft->planner, node, planned_node(draft->planner, context.sink->total)))
+        return draft_block(draft, context, id, "it meets a reduction or a scan of another shape");
+
+    struct feeds feeds = lower_feeds(draft, context, node);
+    struct instruction total = instruction_of(DO_TOTAL, node->type);
+    total.source = find_or_add_accumulator(
+        draft, (struct accumulator){node->combine, source->type, node->type}, &feeds);
+    return draft_emit(draft, FINISH, &total);
+}
