@@ -1,0 +1,19 @@
+/* What the command needs from its image module. */
+#ifndef WEFT_CLI_IMAGES_CODEC_H
+#define WEFT_CLI_IMAGES_CODEC_H
+
+#include "weft/view.h"
+
+/* On failure, each function leaves the cause in the error's message. */
+struct image_codec {
+    /* An upright, packed HW or HWC image, whose data the caller frees. */
+    bool (*read)(weft_view *image, int descriptor, int64_t max_pixels, weft_error *error);
+    /* From a packed image. The path's extension picks the format, and `settings` are libvips's. */
+    bool (*write)(const weft_view *image, const char *path, const char *settings,
+                  weft_error *error);
+};
+
+/* The module's one symbol. NULL when libvips does not start. */
+WEFT_API const struct image_codec *weft_image_codec(void);
+
+#endif

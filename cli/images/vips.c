@@ -1,0 +1,154 @@
+/* Image files through libvips. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vips/vips.h>
+
+#include "codec.h"
+
+enum { STEP_COUNT = 4 };
+
+static const weft_type types[VIPS_FORMAT_LAST] = {
+    [VIPS_FORMAT_UCHAR] = WEFT_U8,     [VIPS_FORMAT_CHAR] = WEFT_I8,
+    [VIPS_FORMAT_USHORT] = WEFT_U16,   [VIPS_FORMAT_SHORT] = WEFT_I16,
+    [VIPS_FORMAT_UINT] = WEFT_U32,     [VIPS_FORMAT_INT] = WEFT_I32,
+    [VIPS_FORMAT_FLOAT] = WEFT_F32,    [VIPS_FORMAT_DOUBLE] = WEFT_F64,
+    [VIPS_FORMAT_COMPLEX] = WEFT_CF32, [VIPS_FORMAT_DPCOMPLEX] = WEFT_CF64,
+};
+
+/* Decoders repeat themselves, so only the first line is kept. */
+static bool take_vips_error(weft_error *error)
+{
+    const char *cause = vips_error_buffer();
+    if (!*cause)
+        cause = "the file is damaged";
+    snprintf(error->message, sizeof error->message, "%.*s", (int)strcspn(cause, "\n"), cause);
+    vips_error_clear();
+    return false;
+}
+
+/* Operations take four channels for RGBA, so inks and Lab become RGB. */
+static int convert_to_rgb(VipsImage *image, VipsImage **rgb)
+{
+    VipsInterpretation space = vips_image_guess_interpretation(image);
+    if (space != VIPS_INTERPRETATION_CMYK && space != VIPS_INTERPRETATION_LAB &&
+        space != VIPS_INTERPRETATION_LABQ && space != VIPS_INTERPRETATION_LABS)
+        return vips_image_decode(image, rgb);
+    bool wide = vips_format_sizeof(image->BandFmt) > 1;
+    if (space == VIPS_INTERPRETATION_CMYK)
+        return vips_icc_transform(image, rgb, "srgb", "embedded", TRUE, "input_profile", "cmyk",
+                                  "depth", wide ? 16 : 8, NULL);
+    return vips_colourspace(image, rgb, wide ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB,
+                            NULL);
+}
+
+/* Decodes straight into the array, so that a large image is held once. */
+static bool decode(weft_view *view, VipsImage *image, VipsImage **target, weft_error *error)
+{
+    size_t size = VIPS_IMAGE_SIZEOF_IMAGE(image);
+    void *pixels = malloc(size);
+    if (!pixels) {
+        snprintf(error->message, sizeof error->message, "out of memory: %zu bytes wanted", size);
+        return false;
+    }
+    *target = vips_image_new_from_memory(pixels, size, image->Xsize, image->Ysize, image->Bands,
+                                         image->BandFmt);
+    bool done = (*target && vips_image_write(image, *target) == 0) || take_vips_error(error);
+    if (done && weft_view_image(view, pixels, size, (weft_device){0}, types[image->BandFmt],
+                                image->Xsize, image->Ysize, image->Bands, 0, error) == WEFT_OK)
+        return true;
+    free(pixels);
+    return false;
+}
+
+static bool read_source(weft_view *view, VipsSource *source, VipsImage **steps, int64_t max_pixels,
+                        weft_error *error)
+{
+    if (!vips_foreign_find_load_source(source)) {
+        vips_error_clear();
+        snprintf(error->message, sizeof error->message,
+                 "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
+        return false;
+    }
+    steps[0] = vips_image_new_from_source(source, "", "fail_on", VIPS_FAIL_ON_WARNING, NULL);
+    if (!steps[0])
+        return take_vips_error(error);
+    if ((int64_t)steps[0]->Xsize * steps[0]->Ysize > max_pixels) {
+        snprintf(error->message, sizeof error->message,
+                 "%d x %d pixels is over the limit of %lld; raise it with --max-pixels",
+                 steps[0]->Xsize, steps[0]->Ysize, (long long)max_pixels);
+        return false;
+    }
+    if (vips_autorot(steps[0], &steps[1], NULL) || convert_to_rgb(steps[1], &steps[2]))
+        return take_vips_error(error);
+    return decode(view, steps[2], &steps[3], error);
+}
+
+/* libvips sees a descriptor and never a name, in which it would look for options. */
+static bool read_image(weft_view *view, int descriptor, int64_t max_pixels, weft_error *error)
+{
+    VipsSource *source = vips_source_new_from_descriptor(descriptor);
+    if (!source)
+        return take_vips_error(error);
+    VipsImage *steps[STEP_COUNT] = {0};
+    bool done = read_source(view, source, steps, max_pixels, error);
+    for (int i = 0; i < STEP_COUNT; i++)
+        VIPS_UNREF(steps[i]);
+    g_object_unref(source);
+    return done;
+}
+
+static VipsBandFormat format_of(weft_type type)
+{
+    for (VipsBandFormat format = VIPS_FORMAT_UCHAR; format < VIPS_FORMAT_LAST; format++)
+        if (types[format] == type)
+            return format;
+    return VIPS_FORMAT_UCHAR;
+}
+
+/* Savers convert any image whose tag does not match its depth and channels. */
+static VipsInterpretation interpretation_of(weft_type type, int channels)
+{
+    if (type == WEFT_U16)
+        return channels < 3 ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_RGB16;
+    return channels < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
+}
+
+static bool write_image(const weft_view *view, const char *path, const char *settings,
+                        weft_error *error)
+{
+    int channels = view->rank == 3 ? (int)view->shape[2] : 1;
+    size_t size = (size_t)weft_view_length(view) * weft_type_size(view->type);
+    VipsImage *image =
+        vips_image_new_from_memory(view->data, size, (int)view->shape[1], (int)view->shape[0],
+                                   channels, format_of(view->type));
+    if (!image)
+        return take_vips_error(error);
+    VipsImage *steps[2] = {0};
+    char *name = g_strdup_printf("%s[strip%s]", path, settings);
+    bool done = (view->type == WEFT_BOOL ? vips_notequal_const1(image, &steps[0], 0, NULL)
+                                         : vips_copy(image, &steps[0], NULL)) == 0 &&
+                vips_copy(steps[0], &steps[1], "interpretation",
+                          interpretation_of(view->type, channels), NULL) == 0 &&
+                vips_image_write_to_file(steps[1], name, NULL) == 0;
+    g_free(name);
+    VIPS_UNREF(steps[1]);
+    VIPS_UNREF(steps[0]);
+    g_object_unref(image);
+    return done || take_vips_error(error);
+}
+
+static void ignore_log(const char *domain, GLogLevelFlags level, const char *message, void *context)
+{
+    (void)domain, (void)level, (void)message, (void)context;
+}
+
+const struct image_codec *weft_image_codec(void)
+{
+    static const struct image_codec codec = {read_image, write_image};
+    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_log, NULL);
+    if (VIPS_INIT("weft"))
+        return NULL;
+    vips_cache_set_max(0);
+    return &codec;
+}

@@ -1,0 +1,9 @@
+#ifndef WEFT_CLI_JSON_H
+#define WEFT_CLI_JSON_H
+
+#include "weft/view.h"
+
+/* Prints a host array of a real type as nested lists, whose numbers read back exactly. */
+void json_print_array(const weft_view *array);
+
+#endif
