@@ -1,0 +1,231 @@
+#include "cuda/driver/nvrtc.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/sizes.h"
+#include "cuda/embedded.h"
+
+enum { OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 256 };
+
+struct library {
+    void *handle;
+    unsigned (*version)(int *major, int *minor);
+    unsigned (*count_architectures)(int *count);
+    unsigned (*list_architectures)(int *architectures);
+    unsigned (*create)(void **program, const char *source, const char *name, int header_count,
+                       const char *const *headers, const char *const *header_names);
+    unsigned (*destroy)(void **program);
+    unsigned (*compile)(void *program, int option_count, const char *const *options);
+    unsigned (*cubin_size)(void *program, size_t *size);
+    unsigned (*cubin)(void *program, char *cubin);
+    unsigned (*log_size)(void *program, size_t *size);
+    unsigned (*log)(void *program, char *log);
+};
+
+/* A library stays loaded once it has been opened. */
+static weft_status open_library(struct library *library, const char *name, weft_error *error)
+{
+    const struct {
+        const char *name;
+        void *function;
+    } symbols[] = {
+        {"nvrtcVersion", &library->version},
+        {"nvrtcGetNumSupportedArchs", &library->count_architectures},
+        {"nvrtcGetSupportedArchs", &library->list_architectures},
+        {"nvrtcCreateProgram", &library->create},
+        {"nvrtcDestroyProgram", &library->destroy},
+        {"nvrtcCompileProgram", &library->compile},
+        {"nvrtcGetCUBINSize", &library->cubin_size},
+        {"nvrtcGetCUBIN", &library->cubin},
+        {"nvrtcGetProgramLogSize", &library->log_size},
+        {"nvrtcGetProgramLog", &library->log},
+    };
+    library->handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (!library->handle)
+        return fail(error, WEFT_NO_COMPILER, "%s", dlerror());
+    for (int i = 0; i < COUNT_OF(symbols); i++) {
+        void *function = dlsym(library->handle, symbols[i].name);
+        if (!function)
+            return fail(error, WEFT_NO_COMPILER, "%s lacks %s", name, symbols[i].name);
+        memcpy(symbols[i].function, &function, sizeof function);
+    }
+    return WEFT_OK;
+}
+
+static bool knows_architecture(const struct library *library, int architecture)
+{
+    int count = 0, known[MAX_ARCHITECTURES];
+    if (library->count_architectures(&count) || count > MAX_ARCHITECTURES ||
+        library->list_architectures(known))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (known[i] == architecture)
+            return true;
+    return false;
+}
+
+static bool stamp_file(const char *path, int64_t *size, int64_t *modified)
+{
+    struct stat file;
+    if (stat(path, &file))
+        return false;
+    *size = file.st_size;
+    *modified = file.st_mtim.tv_sec;
+    return true;
+}
+
+bool nvrtc_is_unchanged(const struct nvrtc *nvrtc)
+{
+    int64_t size, modified;
+    return stamp_file(nvrtc->path, &size, &modified) && size == nvrtc->size &&
+           modified == nvrtc->modified;
+}
+
+/* A library that is there but does not suit makes a better reason than one that is absent. */
+static bool try_library(struct nvrtc *nvrtc, const char *name, int driver_version,
+                        weft_error *reason)
+{
+    struct library library = {0};
+    struct link_map *map;
+    int major = 0, minor = 0;
+    if (open_library(&library, name, reason->status ? NULL : reason))
+        return false;
+    library.version(&major, &minor);
+    nvrtc->version = major * 1000 + minor * 10;
+    if (major > driver_version / 1000)
+        fail(reason, WEFT_NO_COMPILER, "%s is version %d.%d, too new for a CUDA %d driver", name,
+             major, minor, driver_version / 1000);
+    else if (!knows_architecture(&library, nvrtc->architecture))
+        fail(reason, WEFT_NO_COMPILER, "%s is version %d.%d, which cannot compile for sm_%d", name,
+             major, minor, nvrtc->architecture);
+    else
+        return !dlinfo(library.handle, RTLD_DI_LINKMAP, &map) &&
+               realpath(map->l_name, nvrtc->path) &&
+               stamp_file(nvrtc->path, &nvrtc->size, &nvrtc->modified);
+    return false;
+}
+
+static bool search(struct nvrtc *nvrtc, int driver_version, weft_error *reason)
+{
+    const char *named = secure_getenv("WEFT_NVRTC");
+    if (named && *named)
+        return try_library(nvrtc, named, driver_version, reason);
+    const char *toolkits[] = {secure_getenv("CUDA_HOME"), "/usr/local/cuda"};
+    for (int major = driver_version / 1000; major >= OLDEST_MAJOR; major--) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "libnvrtc.so.%d", major);
+        if (try_library(nvrtc, name, driver_version, reason))
+            return true;
+        for (int i = 0; i < COUNT_OF(toolkits); i++) {
+            if (!toolkits[i])
+                continue;
+            snprintf(name, sizeof name, "%s/lib64/libnvrtc.so.%d", toolkits[i], major);
+            if (try_library(nvrtc, name, driver_version, reason))
+                return true;
+        }
+    }
+    return false;
+}
+
+weft_status nvrtc_find(struct nvrtc *nvrtc, int driver_version, int architecture, weft_error *error)
+{
+    weft_error reason = {0};
+    *nvrtc = (struct nvrtc){.architecture = architecture};
+    if (search(nvrtc, driver_version, &reason))
+        return WEFT_OK;
+    return fail(error, WEFT_NO_COMPILER,
+                "there is a GPU, but no NVRTC to compile its kernels: install NVRTC from CUDA %d, "
+                "or set WEFT_NVRTC to the library's path (%s)",
+                driver_version / 1000, reason.message);
+}
+
+void nvrtc_choose_options(const struct nvrtc *nvrtc, struct nvrtc_options *options)
+{
+    static const struct {
+        int since;
+        const char *word;
+    } known[] = {
+        {0, "--std=c++17"},
+        {0, "--fmad=false"},
+        {0, "--device-as-default-execution-space"},
+        {12040, "--minimal"},
+        {12040, "--modify-stack-limit=false"},
+        {12090, "--no-cache"}, /* its own cache would start the driver */
+    };
+    snprintf(options->architecture, sizeof options->architecture, "--gpu-architecture=sm_%d",
+             nvrtc->architecture);
+    options->words[0] = options->architecture;
+    options->count = 1;
+    for (int i = 0; i < COUNT_OF(known); i++)
+        if (nvrtc->version >= known[i].since)
+            options->words[options->count++] = known[i].word;
+}
+
+/* NVRTC opens this by name alone, which fails off the loader's path unless it is loaded already. */
+static void load_builtins(const struct nvrtc *nvrtc)
+{
+    char path[PATH_MAX + 64];
+    int folder_length = (int)(strrchr(nvrtc->path, '/') - nvrtc->path);
+    snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", folder_length, nvrtc->path,
+             nvrtc->version / 1000, nvrtc->version % 1000 / 10);
+    dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+static weft_status fail_with_log(const struct library *library, void *program, unsigned result,
+                                 weft_error *error)
+{
+    size_t size = 0;
+    library->log_size(program, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return fail_no_memory(error);
+    library->log(program, log);
+    const char *start = strstr(log, "error");
+    while (start && start > log && start[-1] != '\n')
+        start--;
+    fail(error, WEFT_DEVICE_FAILED, "NVRTC could not compile a kernel (error %u): %s", result,
+         start ? start : log);
+    free(log);
+    return WEFT_DEVICE_FAILED;
+}
+
+static weft_status build(const struct library *library, void *program,
+                         const struct nvrtc_options *options, char **cubin, size_t *size,
+                         weft_error *error)
+{
+    unsigned result = library->compile(program, options->count, options->words);
+    if (!result)
+        result = library->cubin_size(program, size);
+    if (result)
+        return fail_with_log(library, program, result, error);
+    *cubin = malloc(*size);
+    if (!*cubin)
+        return fail_no_memory(error);
+    library->cubin(program, *cubin);
+    return WEFT_OK;
+}
+
+weft_status nvrtc_compile(const struct nvrtc *nvrtc, const char *source, char **cubin, size_t *size,
+                          weft_error *error)
+{
+    struct library library = {0};
+    struct nvrtc_options options;
+    void *program;
+    *cubin = NULL;
+    if (open_library(&library, nvrtc->path, error))
+        return WEFT_NO_COMPILER;
+    load_builtins(nvrtc);
+    nvrtc_choose_options(nvrtc, &options);
+    if (library.create(&program, source, "stage.cu", embedded_count, embedded_texts,
+                       embedded_names))
+        return fail_no_memory(error);
+    weft_status status = build(&library, program, &options, cubin, size, error);
+    library.destroy(&program);
+    return status;
+}
