@@ -13,7 +13,7 @@ WEFT_API weft_status weft_array_create(weft_array **array, weft_stream *stream, 
 /* The same with the type, record, shape and axes of `layout`. */
 WEFT_API weft_status weft_array_like(weft_array **array, weft_stream *stream,
                                      const weft_view *layout, weft_error *error);
-/* The same in host memory, pinned for a GPU's stream so that weft_copy need not wait. */
+/* The same in host memory, pinned for a GPU's stream so that weft_transfer need not wait. */
 WEFT_API weft_status weft_array_pinned(weft_array **array, weft_stream *stream,
                                        const weft_view *layout, weft_error *error);
 /* From any thread. Destroys the array's parts too. */
@@ -43,8 +43,8 @@ WEFT_API weft_status weft_download(const weft_array *array, const weft_view *hos
                                    weft_error *error);
 /* Queues a copy between views of one type and shape, each on the host or on the stream's device.
  * Pinned host memory is in use until the stream gets there; other host memory only until return. */
-WEFT_API weft_status weft_copy(weft_stream *stream, const weft_view *to, const weft_view *from,
-                               weft_error *error);
+WEFT_API weft_status weft_transfer(weft_stream *stream, const weft_view *to, const weft_view *from,
+                                   weft_error *error);
 
 /* Gives an array to a pipeline, even when the call fails. Finishing into a new array may then reuse
  * its memory, after which the pipeline must be reset before it finishes anything else. */

@@ -2,10 +2,19 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include "weft/arithmetic.h"
 #include "weft/array.h"
+#include "weft/color.h"
+#include "weft/filter.h"
 #include "weft/finish.h"
+#include "weft/geometry.h"
+#include "weft/layout.h"
+#include "weft/logic.h"
+#include "weft/options.h"
+#include "weft/parallel.h"
 #include "weft/pipeline.h"
 #include "weft/plan.h"
+#include "weft/statistics.h"
 #include "weft/status.h"
 #include "weft/stream.h"
 #include "weft/table.h"
