@@ -24,7 +24,7 @@ struct part {
 struct value {
     weft_type type;
     const weft_record *record;
-    const struct value_leaf *leaves; /* depth first, in the order of the fields */
+    struct value_leaf *leaves; /* depth first, in the order of the fields */
     const struct part *parts;
     int32_t leaf_count, part_count;
     node_id count; /* the true length of a selection, an i64 of rank 0; else NO_NODE */
@@ -46,7 +46,8 @@ struct weft_pipeline {
     struct input_source *sources; /* one for each of the graph's inputs */
     const struct value **values;
     int32_t value_count;
-    int32_t step; /* the one being recorded */
+    int32_t step;         /* the one being recorded */
+    int32_t source_steps; /* inputs and literal arrays, which have a limit of their own */
     uint64_t generation;
     struct arena arena; /* emptied by a reset */
     struct {
@@ -64,6 +65,10 @@ static inline bool pipeline_ok(const weft_pipeline *pipeline)
 __attribute__((format(printf, 3, 4))) weft_status
 pipeline_fail(weft_pipeline *pipeline, weft_status status, const char *format, ...);
 
+/* The same, with the message put after the number and name of the step being recorded. */
+__attribute__((format(printf, 3, 4))) void step_fail(weft_pipeline *pipeline, weft_status status,
+                                                     const char *format, ...);
+
 /* Zeroed memory that lasts until a reset. NULL once the pipeline has failed, or if this fails it.
  */
 void *pipeline_allocate(weft_pipeline *pipeline, size_t count, size_t size);
@@ -74,6 +79,13 @@ bool pipeline_reserve(weft_pipeline *pipeline, void *items, int64_t *capacity, i
 
 /* Starts a step, to which new nodes then belong. `name` is in static storage. */
 bool pipeline_begin_step(weft_pipeline *pipeline, const char *name);
+
+/* The same for an input or a literal array. */
+bool pipeline_begin_source(weft_pipeline *pipeline, const char *name);
+
+/* An array whose leaves have their offsets, and whose nodes the caller fills in. NULL once the
+ * pipeline has failed. */
+struct value *value_create(weft_pipeline *pipeline, weft_type type, const weft_record *record);
 
 /* The value behind a handle. NULL, with the pipeline failed, for a constant, a value of another
  * pipeline or one from before a reset; and NULL if the pipeline is NULL or had failed. */
