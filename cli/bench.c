@@ -67,7 +67,7 @@ static bool make_copy_of_port(struct bench *bench, int index)
         return false;
     bench->views[index] = *weft_array_view(bench->arrays[index]);
     return index % bench->port_count >= bench->input_count ||
-           succeeded(weft_copy(stream, &bench->views[index], original_of(bench, port), &error),
+           succeeded(weft_transfer(stream, &bench->views[index], original_of(bench, port), &error),
                      error.message);
 }
 

@@ -1,0 +1,4 @@
+foreach(name thumbnail hot_loop records)
+  add_executable(example_${name} ${name}.c)
+  target_link_libraries(example_${name} PRIVATE weft)
+endforeach()
