@@ -1,0 +1,64 @@
+# Short names for CMake's commands. CMAKE_FLAGS goes to every configuration.
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+MAKEFLAGS += --no-print-directory
+
+BUILD_PACKAGES = build-essential cmake pkg-config libxxhash-dev libvips-dev
+TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev python3 python3-venv
+LINT_PACKAGES = $(TEST_PACKAGES) git clang-format clang-tidy shellcheck
+PYTHON = $(CURDIR)/.venv/bin/python
+
+# $(call build_in,FOLDER,OPTIONS)
+define build_in
+	cmake -S . -B $(1) $(2) $(CMAKE_FLAGS)
+	cmake --build $(1) --parallel $(JOBS)
+endef
+
+# $(call test_in,FOLDER,OPTIONS). pytest runs by itself so that its summary shows.
+define test_in
+	$(call build_in,$(1),-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON) $(2))
+	ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --exclude-regex '^cli\.cpu$$'
+	WEFT_COMMAND=$(CURDIR)/$(1)/weft $(PYTHON) -m pytest -q -n $(JOBS) tests
+endef
+
+.PHONY: all demo test test-plain test-sanitized lint bench clean python-environment
+.NOTPARALLEL:
+
+all:
+	$(call build_in,build,-DWEFT_TESTS=OFF -DWEFT_BENCH=OFF)
+
+demo:
+	scripts/install-packages $(BUILD_PACKAGES)
+	$(MAKE) all
+	mkdir -p build/demo
+	build/weft run -f examples/picture.weft -o build/demo/picture.png
+	build/weft explain -f examples/demo.weft photo=build/demo/picture.png
+	build/weft run -f examples/demo.weft photo=build/demo/picture.png \
+	    -o thumbnail=build/demo/thumbnail.png -o edges=build/demo/edges.png
+	@echo "Made build/demo/thumbnail.png and build/demo/edges.png from build/demo/picture.png"
+
+python-environment:
+	scripts/install-packages $(TEST_PACKAGES)
+	test -x .venv/bin/pip || python3 -m venv .venv
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+
+test: test-plain test-sanitized
+
+test-plain: python-environment
+	$(call test_in,build,)
+
+test-sanitized: python-environment
+	$(call test_in,build-sanitize,-DWEFT_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1")
+
+lint: python-environment
+	scripts/install-packages $(LINT_PACKAGES)
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
+	$(call build_in,build,-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON))
+	PATH="$(CURDIR)/.venv/bin:$$PATH" JOBS=$(JOBS) scripts/lint build
+
+bench:
+	$(call build_in,build,-DWEFT_BENCH=ON)
+	bench/run
+
+clean:
+	rm -rf build build-sanitize .venv
