@@ -21,7 +21,7 @@ else()
 endif()
 # AddressSanitizer gives weak variables, such as a template's shared memory, no red zones.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  list(APPEND command -fno-weak)
+  list(APPEND command -fwhole-program)
 endif()
 list(JOIN command "\",\"" command)
 

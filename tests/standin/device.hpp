@@ -4,7 +4,7 @@
 
 #include "module.h"
 
-extern "C" __attribute__((visibility("default"))) standin_module standin_self;
+extern "C" __attribute__((visibility("default"), externally_visible)) standin_module standin_self;
 
 #define __global__
 #define __device__

@@ -106,7 +106,7 @@ static void assert_caught(const char *body, const char *complaint)
     if (test_target() != ON_STANDIN)
         skip();
     char command[4096], said[4096] = {0};
-    snprintf(command, sizeof command, "exec '%s' '%s' 2>&1", program_path, body);
+    snprintf(command, sizeof command, "TMPDIR=. exec '%s' '%s' 2>&1", program_path, body);
     FILE *child = popen(command, "r");
     assert_non_null(child);
     assert_true(fread(said, 1, sizeof said - 1, child) > 0);
@@ -127,6 +127,16 @@ static void misaligned_vectors_are_caught(void **state)
     assert_caught("*(uint2 *)(words + 1) = make_uint2(i, t);", "misaligned");
 }
 
+static void overruns_are_caught_under_the_sanitizer(void **state)
+{
+    (void)state;
+#ifndef __SANITIZE_ADDRESS__
+    skip();
+#endif
+    assert_caught("words[i + 256] = 1;", "heap-buffer-overflow");
+    assert_caught("tile<96>()[t + 1] = 1;", "global-buffer-overflow");
+}
+
 int main(int count, char **arguments)
 {
     test_device();
@@ -143,6 +153,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(shared_memory_starts_as_garbage),
         cmocka_unit_test(a_deadlock_is_caught),
         cmocka_unit_test(misaligned_vectors_are_caught),
+        cmocka_unit_test(overruns_are_caught_under_the_sanitizer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
