@@ -3,7 +3,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES = build-essential cmake pkg-config libxxhash-dev libvips-dev
+BUILD_PACKAGES = build-essential cmake pkg-config libxxhash-dev libvips-dev libtiff-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev python3 python3-venv
 LINT_PACKAGES = $(TEST_PACKAGES) git clang-format clang-tidy shellcheck
 PYTHON = $(CURDIR)/.venv/bin/python

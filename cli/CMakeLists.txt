@@ -8,12 +8,12 @@ set_target_properties(weft_command PROPERTIES OUTPUT_NAME weft
 
 find_package(PkgConfig QUIET)
 if(WEFT_IMAGES AND PkgConfig_FOUND)
-  pkg_check_modules(VIPS QUIET IMPORTED_TARGET vips>=8.12)
+  pkg_check_modules(VIPS QUIET IMPORTED_TARGET vips>=8.12 libtiff-4)
 endif()
 
 # libvips brings about a hundred shared libraries, so it is loaded with the first image.
 if(WEFT_IMAGES AND VIPS_FOUND)
-  add_library(weft_images MODULE images/vips.c)
+  add_library(weft_images MODULE images/vips.c images/planar_tiff.c)
   target_link_libraries(weft_images PRIVATE weft PkgConfig::VIPS)
   set_target_properties(weft_images PROPERTIES PREFIX "" OUTPUT_NAME weft-images
                                                LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -14,7 +14,7 @@ enum {
     BYTES = BIT(WEFT_BOOL) | BIT(WEFT_U8),
     UP_TO_16_BITS = BYTES | BIT(WEFT_U16),
     TIFF_TYPES = UP_TO_16_BITS | BIT(WEFT_I8) | BIT(WEFT_I16) | BIT(WEFT_U32) | BIT(WEFT_I32) |
-                 BIT(WEFT_F32) | BIT(WEFT_F64),
+                 BIT(WEFT_F32),
     ONE_TO_FOUR = BIT(1) | BIT(2) | BIT(3) | BIT(4),
     MOST_CHANNELS = 4,
     LARGEST_SIDE = 10000000, /* libvips's limit */
@@ -32,7 +32,7 @@ struct format {
 #define JPEG IMAGE, BYTES, BIT(1) | BIT(3), 65500, "u8 with 1 or 3 channels", ",Q=95"
 #define TIFF                                                                                       \
     IMAGE, TIFF_TYPES, ONE_TO_FOUR, LARGEST_SIDE,                                                  \
-        "integers of up to 32 bits, f32 or f64 with 1 to 4 channels", ""
+        "f32 or integers of up to 32 bits with 1 to 4 channels", ""
 
 static const struct format formats[] = {
     {".npy", NPY},

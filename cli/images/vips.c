@@ -5,8 +5,10 @@
 #include <vips/vips.h>
 
 #include "codec.h"
+#include "planar_tiff.h"
 
-enum { STEP_COUNT = 4 };
+enum { STEP_COUNT = 5 };
+static const char UNREADABLE[] = "the image is damaged, truncated or of an unsupported kind";
 
 static const weft_type types[VIPS_FORMAT_LAST] = {
     [VIPS_FORMAT_UCHAR] = WEFT_U8,     [VIPS_FORMAT_CHAR] = WEFT_I8,
@@ -17,12 +19,11 @@ static const weft_type types[VIPS_FORMAT_LAST] = {
 };
 
 /* Decoders repeat themselves, so only the first line is kept. */
-static bool take_vips_error(weft_error *error)
+static bool take_vips_error(weft_error *error, const char *problem)
 {
-    const char *cause = vips_error_buffer();
-    if (!*cause)
-        cause = "the file is damaged";
-    snprintf(error->message, sizeof error->message, "%.*s", (int)strcspn(cause, "\n"), cause);
+    const char *cause = *vips_error_buffer() ? vips_error_buffer() : "libvips gave no reason";
+    snprintf(error->message, sizeof error->message, "%s (%.*s)", problem, (int)strcspn(cause, "\n"),
+             cause);
     vips_error_clear();
     return false;
 }
@@ -53,7 +54,8 @@ static bool decode(weft_view *view, VipsImage *image, VipsImage **target, weft_e
     }
     *target = vips_image_new_from_memory(pixels, size, image->Xsize, image->Ysize, image->Bands,
                                          image->BandFmt);
-    bool done = (*target && vips_image_write(image, *target) == 0) || take_vips_error(error);
+    bool done =
+        (*target && vips_image_write(image, *target) == 0) || take_vips_error(error, UNREADABLE);
     if (done && weft_view_image(view, pixels, size, (weft_device){0}, types[image->BandFmt],
                                 image->Xsize, image->Ysize, image->Bands, 0, error) == WEFT_OK)
         return true;
@@ -61,27 +63,54 @@ static bool decode(weft_view *view, VipsImage *image, VipsImage **target, weft_e
     return false;
 }
 
+static bool starts_with(VipsSource *source, const char *magic)
+{
+    const unsigned char *start = vips_source_sniff(source, strlen(magic));
+    return start && memcmp(start, magic, strlen(magic)) == 0;
+}
+
+static VipsImage *refuse(weft_error *error, const char *reason)
+{
+    snprintf(error->message, sizeof error->message, "%s", reason);
+    return NULL;
+}
+
+static VipsImage *open_source(VipsSource *source, weft_error *error)
+{
+    if (starts_with(source, "PF\n") || starts_with(source, "Pf\n"))
+        return refuse(error, "libvips may turn a PFM file upside down; convert it to TIFF or .npy");
+    VipsImage *image;
+    if (starts_with(source, "BM")) { /* its loader is only found from the whole file */
+        size_t size = 0;
+        const void *bytes = vips_source_map(source, &size);
+        image = bytes ? vips_image_new_from_buffer(bytes, size, "", NULL) : NULL;
+    } else if (vips_foreign_find_load_source(source)) {
+        vips_error_clear(); /* of the loaders that declined */
+        image = vips_image_new_from_source(source, "", "fail_on", VIPS_FAIL_ON_WARNING, NULL);
+    } else {
+        return refuse(error, "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
+    }
+    if (!image)
+        take_vips_error(error, UNREADABLE);
+    return image;
+}
+
 static bool read_source(weft_view *view, VipsSource *source, VipsImage **steps, int64_t max_pixels,
                         weft_error *error)
 {
-    if (!vips_foreign_find_load_source(source)) {
-        vips_error_clear();
-        snprintf(error->message, sizeof error->message,
-                 "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
-        return false;
-    }
-    steps[0] = vips_image_new_from_source(source, "", "fail_on", VIPS_FAIL_ON_WARNING, NULL);
+    steps[0] = open_source(source, error);
     if (!steps[0])
-        return take_vips_error(error);
+        return false;
     if ((int64_t)steps[0]->Xsize * steps[0]->Ysize > max_pixels) {
         snprintf(error->message, sizeof error->message,
                  "%d x %d pixels is over the limit of %lld; raise it with --max-pixels",
                  steps[0]->Xsize, steps[0]->Ysize, (long long)max_pixels);
         return false;
     }
-    if (vips_autorot(steps[0], &steps[1], NULL) || convert_to_rgb(steps[1], &steps[2]))
-        return take_vips_error(error);
-    return decode(view, steps[2], &steps[3], error);
+    if (mend_planar_tiff(source, steps[0], &steps[1]) || vips_autorot(steps[1], &steps[2], NULL) ||
+        convert_to_rgb(steps[2], &steps[3]))
+        return take_vips_error(error, UNREADABLE);
+    return decode(view, steps[3], &steps[4], error);
 }
 
 /* libvips sees a descriptor and never a name, in which it would look for options. */
@@ -89,7 +118,7 @@ static bool read_image(weft_view *view, int descriptor, int64_t max_pixels, weft
 {
     VipsSource *source = vips_source_new_from_descriptor(descriptor);
     if (!source)
-        return take_vips_error(error);
+        return take_vips_error(error, UNREADABLE);
     VipsImage *steps[STEP_COUNT] = {0};
     bool done = read_source(view, source, steps, max_pixels, error);
     for (int i = 0; i < STEP_COUNT; i++)
@@ -123,7 +152,7 @@ static bool write_image(const weft_view *view, const char *path, const char *set
         vips_image_new_from_memory(view->data, size, (int)view->shape[1], (int)view->shape[0],
                                    channels, format_of(view->type));
     if (!image)
-        return take_vips_error(error);
+        return take_vips_error(error, "the encoder failed");
     VipsImage *steps[2] = {0};
     char *name = g_strdup_printf("%s[strip%s]", path, settings);
     bool done = (view->type == WEFT_BOOL ? vips_notequal_const1(image, &steps[0], 0, NULL)
@@ -135,7 +164,7 @@ static bool write_image(const weft_view *view, const char *path, const char *set
     VIPS_UNREF(steps[1]);
     VIPS_UNREF(steps[0]);
     g_object_unref(image);
-    return done || take_vips_error(error);
+    return done || take_vips_error(error, "the encoder failed");
 }
 
 static void ignore_log(const char *domain, GLogLevelFlags level, const char *message, void *context)

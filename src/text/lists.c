@@ -42,7 +42,7 @@ static void add_item(struct parser *parser, struct list_builder *builder)
         return;
     }
     struct list *list = builder->list;
-    if (list->count == builder->capacity) {
+    if (!builder->items || list->count == builder->capacity) {
         builder->capacity = builder->capacity * 2 + 4;
         struct item *items = text_allocate(parser, (size_t)builder->capacity, sizeof *items);
         if (!items)

@@ -2,9 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "base/digest.h"
 #include "text/parser.h"
 
 enum { LONGEST_OPERATION_NAME = 63 };
@@ -85,7 +83,8 @@ weft_value text_named_constant(struct span word)
 
 static struct variable **bucket_of(const struct parser *parser, struct span name)
 {
-    return &parser->buckets[XXH64(name.start, (size_t)name.length, 0) % parser->bucket_count];
+    struct digest digest = digest_add((struct digest){0}, name.start, (size_t)name.length);
+    return &parser->buckets[digest.low % parser->bucket_count];
 }
 
 struct variable *text_variable(const struct parser *parser, struct span name)

@@ -78,7 +78,7 @@ static void parse_program(struct parser *parser, struct program *program)
     }
     if (!program->last_name)
         text_fail(parser, WEFT_INVALID, parser->token.place, "the program is empty");
-    if (program->output_count == 0 && !text_failed(parser))
+    else if (program->output_count == 0 && !text_failed(parser))
         add_output(parser, program, program->last_name, program->last_operand);
 }
 
