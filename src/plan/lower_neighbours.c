@@ -111,6 +111,7 @@ static int32_t find_or_add_sweep(struct draft *draft, int32_t reader, struct swe
         const struct sweep *other = &layer->sweeps[i];
         if (other->spans == sweep.spans && other->along_x == sweep.along_x &&
             memcmp(&other->chain, &sweep.chain, sizeof sweep.chain) == 0 &&
+            memcmp(&other->rows, &sweep.rows, sizeof sweep.rows) == 0 &&
             memcmp(&other->item, &sweep.item, sizeof sweep.item) == 0)
             return i;
     }
@@ -142,6 +143,9 @@ static struct sweep describe_sweep(struct draft *draft, const struct mapping *ma
                           .length = node->shape.sizes[node->axis],
                           .source_length = source->shape.sizes[node->axis],
                           .chain = mapping->of[node->axis].chain};
+    for (int axis = 0; sweep.along_x && axis < node->shape.rank; axis++)
+        if (mapping->of[axis].axis == draft->domain.rank - 2)
+            sweep.rows = mapping->of[axis].chain;
     if (source->batch >= 0)
         sweep.item = item_choice_of(&mapping->of[0]);
     return sweep;

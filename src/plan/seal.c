@@ -46,7 +46,7 @@ static void spread_halos(struct draft *draft)
 static int32_t argument_count(const struct layer *layer, int32_t rank)
 {
     const int32_t a_link = 3, an_item = 1 + a_link * MAX_CHAIN;
-    int32_t count = 4 + layer->sweep_count * (4 + 2 * an_item);
+    int32_t count = 4 + layer->sweep_count * (4 + 3 * an_item);
     for (int32_t i = 0; i < layer->instruction_count; i++)
         count += layer->instructions[i].kind == DO_PARAMETER;
     for (int32_t i = 0; i < layer->access_count; i++) {

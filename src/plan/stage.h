@@ -10,6 +10,7 @@
 
 enum {
     STAGE_RANK = WEFT_MAX_RANK + 2,
+    MAX_LAYERS = 12,
     MAX_CHAIN = 3,
     MAX_FIELDS = 32,
     MAX_HALO = 8,
@@ -124,6 +125,8 @@ struct sweep {
     int32_t longest;        /* the largest count of any span */
     int64_t length, source_length;
     struct chain chain;
+    struct chain
+        rows; /* along x: where y lies beyond a BORDER_UNUSED of this, any result will do */
     struct item_choice item;
 };
 

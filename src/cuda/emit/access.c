@@ -1,0 +1,184 @@
+/* A layer's loads and stores; see kernels/load.cuh and kernels/store.cuh. */
+#include "base/sizes.h"
+#include "cuda/emit/emitter.h"
+
+static enum transfer transfer_in(const struct emitter *emitter, int32_t layer, int32_t access)
+{
+    return transfer_of(emitter->stage, &emitter->stage->layers[layer].accesses[access],
+                       emitter->geometry.layers[layer].points);
+}
+
+static void emit_row(struct emitter *emitter, const struct access *access)
+{
+    int y = emitter->stage->rank - 2;
+    emit(emitter, "    DEVICE i64 row(const arguments &a, const point &p) { return ");
+    if (access->item.mixed)
+        emit(emitter, "(i64)item(a, p).data + (i64)a.words[%d]", add_word(emitter, access->offset));
+    else if (access->buffer < 0)
+        emit(emitter, "(i64)a.words[%d]", add_word(emitter, access->offset));
+    else
+        emit(emitter, "(i64)a.words[%d]",
+             add_patched_word(emitter, PATCH_BUFFER, access->buffer, access->offset));
+    for (int axis = 0; axis <= y; axis++) {
+        const struct term *term = &access->terms[axis];
+        char start[24];
+        if (term->stride == 0)
+            continue;
+        snprintf(start, sizeof start, "p.at[%d]", axis);
+        emit(emitter, " + (i64)");
+        emit_chain(emitter, &term->chain, start, false);
+        if (access->item.mixed && axis == y)
+            emit(emitter, " * item(a, p).row_stride");
+        else
+            emit(emitter, " * (coord)a.words[%d]", add_word(emitter, term->stride));
+    }
+    emit(emitter, "; }\n");
+}
+
+static void emit_run(struct emitter *emitter, const struct access *access)
+{
+    bool is_plain = x_term(emitter->stage, access)->chain.count == 0;
+    emit_number(emitter, "run_begin", access->run.begin);
+    if (is_plain)
+        emit(emitter, "    DEVICE coord run_offset(const arguments &) { return 0; }\n");
+    else
+        emit_number(emitter, "run_offset", access->run.offset);
+    emit(emitter, "    DEVICE coord run_end(const arguments &a, const point &p) { return (coord)");
+    if (access->item.mixed)
+        emit(emitter, "item(a, p).width; }\n");
+    else
+        emit(emitter, "a.words[%d]; }\n", add_word(emitter, access->run.end));
+}
+
+void emit_accesses(struct emitter *emitter, int32_t layer)
+{
+    for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++) {
+        const struct access *access = &emitter->stage->layers[layer].accesses[i];
+        const struct term *x = x_term(emitter->stage, access);
+        emit(emitter, "struct access%d_%d {\n", layer, i);
+        if (access->item.mixed) {
+            emit(emitter,
+                 "    DEVICE const batch_item &item(const arguments &a, const point &p) "
+                 "{ return global<batch_item>(a.words[%d])[",
+                 add_patched_word(emitter, PATCH_BUFFER, access->buffer, 0));
+            emit_item(emitter, &access->item);
+            emit(emitter, "]; }\n");
+        }
+        emit_row(emitter, access);
+        emit(emitter, "    DEVICE coord column(const arguments &a, coord x) { return ");
+        emit_chain(emitter, &x->chain, "x", false);
+        emit(emitter, "; }\n");
+        if (x->stride == 0 || access->dense)
+            emit(emitter, "    DEVICE coord stride(const arguments &) { return %d; }\n",
+                 (int)x->stride);
+        else
+            emit_number(emitter, "stride", x->stride);
+        if (!access->is_store && transfer_in(emitter, layer, i) == MOVE_PACKED)
+            emit_run(emitter, access);
+        emit(emitter, "};\n");
+    }
+}
+
+/* A pixel is aligned at least as its widest field is. */
+static int unit_bits(const struct access *access)
+{
+    int64_t size = 1;
+    for (int32_t k = 0; k < access->field_count; k++)
+        size = larger(size, scalar_size(access->fields[k].type));
+    return (int)size * 8;
+}
+
+static void emit_fetched(struct emitter *emitter, int32_t layer, int32_t index)
+{
+    const struct access *access = &emitter->stage->layers[layer].accesses[index];
+    enum transfer transfer = transfer_in(emitter, layer, index);
+    if (transfer == MOVE_PACKED)
+        emit(emitter, "        packed_load<access%d_%d, V, %d, u%d, %d, %d> pixels%d;\n", layer,
+             index, (int)x_term(emitter->stage, access)->stride, unit_bits(access),
+             (int)access->run.shift, (int)(access->run.offset & access->run.shift), index);
+    for (int32_t k = 0; transfer != MOVE_PACKED && k < access->field_count; k++)
+        emit(emitter, "        field_load<access%d_%d, V, %s, %s, %d> field%d_%d;\n", layer, index,
+             transfer == MOVE_ONCE ? "1" : "V", scalar_name(access->fields[k].type),
+             access->fields[k].offset, index, k);
+}
+
+static bool is_load(const struct access *access)
+{
+    return !access->is_store && access->buffer >= 0;
+}
+
+void emit_loading(struct emitter *emitter, int32_t layer)
+{
+    const struct layer *of = &emitter->stage->layers[layer];
+    emit(emitter, "    struct fetched {\n");
+    for (int32_t i = 0; i < of->access_count; i++)
+        if (is_load(&of->accesses[i]))
+            emit_fetched(emitter, layer, i);
+    emit(emitter,
+         "    };\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
+    for (int32_t i = 0; i < of->access_count; i++) {
+        bool packed = transfer_in(emitter, layer, i) == MOVE_PACKED;
+        if (is_load(&of->accesses[i]) && packed)
+            emit(emitter, "        f.pixels%d.fetch(a, p);\n", i);
+        for (int32_t k = 0; is_load(&of->accesses[i]) && !packed && k < of->accesses[i].field_count;
+             k++)
+            emit(emitter, "        f.field%d_%d.fetch(a, p);\n", i, k);
+    }
+    emit(emitter,
+         "    }\n    DEVICE void complete(const arguments &a, const point &p, fetched &f) {\n");
+    for (int32_t i = 0; i < of->access_count; i++)
+        if (is_load(&of->accesses[i]) && transfer_in(emitter, layer, i) == MOVE_PACKED)
+            emit(emitter, "        f.pixels%d.complete(a, p);\n", i);
+    emit(emitter, "    }\n");
+}
+
+void emit_load(struct emitter *emitter, int32_t layer, const struct instruction *load)
+{
+    const struct access *access = &emitter->stage->layers[layer].accesses[load->source];
+    if (transfer_in(emitter, layer, load->source) == MOVE_PACKED)
+        emit(emitter, "f.pixels%d.field<%s>(i, %d)", load->source, scalar_name(load->type),
+             access->fields[load->part].offset);
+    else
+        emit(emitter, "f.field%d_%d[i]", load->source, load->part);
+}
+
+static bool is_packed_store(const struct emitter *emitter, int32_t layer, int32_t access)
+{
+    return emitter->stage->layers[layer].accesses[access].is_store &&
+           transfer_in(emitter, layer, access) == MOVE_PACKED;
+}
+
+void emit_stores_begin(struct emitter *emitter, int32_t layer)
+{
+    const struct layer *of = &emitter->stage->layers[layer];
+    for (int32_t i = 0; i < of->access_count; i++)
+        if (is_packed_store(emitter, layer, i))
+            emit(emitter, "        packed_store<access%d_%d, V, %d> pixels%d;\n", layer, i,
+                 (int)x_term(emitter->stage, &of->accesses[i])->stride, i);
+}
+
+void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store)
+{
+    int32_t offset =
+        emitter->stage->layers[layer].accesses[store->source].fields[store->part].offset;
+    const int32_t *operands = store->operands;
+    if (store->kind == DO_SCATTER) {
+        int32_t stride = add_word(emitter, store->stride);
+        emit(emitter,
+             "scatter_field<access%d_%d, V>(a, p, i, %d, v%d, v%d, v%d, a.words[%d], a.words[%d])",
+             layer, store->source, offset, operands[0], operands[1], operands[2], stride,
+             add_word(emitter, store->limit));
+    } else if (is_packed_store(emitter, layer, store->source)) {
+        emit(emitter, "pixels%d.set(i, %d, v%d)", store->source, offset, operands[0]);
+    } else {
+        emit(emitter, "store_field<access%d_%d, V>(a, p, i, %d, v%d)", layer, store->source, offset,
+             operands[0]);
+    }
+}
+
+void emit_stores_end(struct emitter *emitter, int32_t layer)
+{
+    for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++)
+        if (is_packed_store(emitter, layer, i))
+            emit(emitter, "        pixels%d.write(a, p);\n", i);
+}

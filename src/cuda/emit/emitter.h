@@ -1,0 +1,59 @@
+/* What the parts of the emitter share. The text that they write fills in the skeletons of
+ * src/cuda/kernels, whose heads say what each struct must hold. */
+#ifndef WEFT_CUDA_EMIT_EMITTER_H
+#define WEFT_CUDA_EMIT_EMITTER_H
+
+#include "cuda/emit/geometry.h"
+#include "cuda/emit/kernel.h"
+
+struct emitter {
+    const struct stage *stage;
+    struct geometry geometry;
+    struct kernel *kernel;
+    FILE *out;
+    bool too_many_words;
+};
+
+/* text.c */
+__attribute__((format(printf, 2, 3))) void emit(struct emitter *emitter, const char *format, ...);
+/* Adds a word to the kernel's argument, and gives its index. */
+int32_t add_word(struct emitter *emitter, int64_t value);
+int32_t add_patched_word(struct emitter *emitter, enum patch_kind kind, int32_t source,
+                         int64_t value);
+/* A function `name(a)` that gives a number of the run. */
+void emit_number(struct emitter *emitter, const char *name, int64_t value);
+void emit_literal(struct emitter *emitter, enum scalar_type type, union scalar value);
+/* An expression for `chain` of `start`. If `flags_unused`, it sets a bool `unused` in scope. */
+void emit_chain(struct emitter *emitter, const struct chain *chain, const char *start,
+                bool flags_unused);
+/* An expression for the item of the point `p`. */
+void emit_item(struct emitter *emitter, const struct item_choice *item);
+/* The primitive that joins two values; for ARGMIN and ARGMAX, that of their extremes. */
+const char *join_name(enum combine combine);
+/* What a join starts from. Sums of floats start from -0, which adds to anything exactly. */
+void emit_identity(struct emitter *emitter, enum combine combine, enum scalar_type type);
+const char *border_name(enum border border);
+
+/* access.c: the struct of each access, then a layer's `fetched`, fetch and complete. */
+void emit_accesses(struct emitter *emitter, int32_t layer);
+void emit_loading(struct emitter *emitter, int32_t layer);
+void emit_load(struct emitter *emitter, int32_t layer, const struct instruction *load);
+void emit_stores_begin(struct emitter *emitter, int32_t layer);
+void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store);
+void emit_stores_end(struct emitter *emitter, int32_t layer);
+
+/* neighbours.c: a layer's sweeps, windows and `sliders`; and their calls at the head of compute. */
+void emit_neighbour_types(struct emitter *emitter, int32_t layer);
+void emit_neighbour_calls(struct emitter *emitter, int32_t layer);
+
+/* totals.c */
+void emit_totals(struct emitter *emitter);
+int64_t totals_size(const struct stage *stage);
+/* The body's `results`, accumulate and extended. */
+void emit_feeding(struct emitter *emitter);
+void emit_total(struct emitter *emitter, const struct instruction *total);
+
+/* layer.c */
+void emit_layer(struct emitter *emitter, int32_t layer);
+
+#endif

@@ -1,0 +1,350 @@
+#include "cuda/emit/geometry.h"
+
+#include <stdlib.h>
+
+#include "base/sizes.h"
+
+static int knob(const char *name, int value)
+{
+    const char *text = getenv(name);
+    return text ? atoi(text) : value;
+}
+
+enum {
+    MOST_POINTS = 16,
+    UNROLLED_INSTRUCTIONS = 640, /* bounds a layer's code, and so the time to compile it */
+    BYTES_IN_FLIGHT = 64,        /* for each lane: enough to cover the memory's latency */
+    SLIDER_REGISTERS = 64,
+    SHARED_BYTES = 44 << 10
+};
+
+static bool only_clamps(const struct chain *chain)
+{
+    for (int i = 0; i < chain->count; i++)
+        if (chain->links[i].scale != 1 ||
+            (chain->links[i].border > BORDER_REPLICATE && chain->links[i].border != BORDER_UNUSED))
+            return false;
+    return true;
+}
+
+enum transfer transfer_of(const struct stage *stage, const struct access *access, int points)
+{
+    const struct term *x = x_term(stage, access);
+    int64_t shift = access->run.shift;
+    if (x->stride == 0)
+        return access->is_store ? MOVE_FIELDS : MOVE_ONCE;
+    if (shift > 0 && only_clamps(&x->chain) && points <= INT64_C(1) << shift &&
+        access->run.offset % points == 0)
+        return MOVE_ONCE;
+    if (!access->dense || shift > 1 || (shift == 1 && (points == 1 || !only_clamps(&x->chain))))
+        return MOVE_FIELDS;
+    int64_t bytes = (points >> shift) * x->stride;
+    return (access->is_store ? bytes % 4 == 0 : bytes >= 4) ? MOVE_PACKED : MOVE_FIELDS;
+}
+
+/* Roughly, the machine instructions of one point. */
+static int work_in(const struct layer *layer)
+{
+    int work = 0;
+    for (int32_t i = 0; i < layer->instruction_count; i++) {
+        const struct instruction *instruction = &layer->instructions[i];
+        const struct window *window = instruction->window;
+        if (instruction->kind == DO_WINDOW)
+            work +=
+                window->separable ? window->width + window->height : window->width * window->height;
+        else if (instruction->kind == DO_PRIMITIVE && instruction->primitive == PRIMITIVE_exact)
+            work += UNROLLED_INSTRUCTIONS / 2;
+        else if (instruction->kind == DO_PRIMITIVE &&
+                 (instruction->primitive == PRIMITIVE_divide ||
+                  instruction->primitive == PRIMITIVE_square_root))
+            work += 8;
+        else
+            work += instruction->varies == VARIES_BY_POINT;
+    }
+    return (int)larger(work, 1);
+}
+
+static int bytes_loaded(const struct stage *stage, const struct layer *layer, int points)
+{
+    int64_t bytes = 0;
+    for (int32_t i = 0; i < layer->access_count; i++) {
+        const struct access *access = &layer->accesses[i];
+        enum transfer transfer = transfer_of(stage, access, points);
+        if (access->is_store || access->buffer < 0 || transfer == MOVE_ONCE)
+            continue;
+        /* A field takes a register, however narrow it is. */
+        bytes += transfer == MOVE_PACKED
+                     ? x_term(stage, access)->stride * points >> access->run.shift
+                     : (int64_t)access->field_count * 4 * points;
+    }
+    return (int)bytes;
+}
+
+/* A lane should move one chunk of 16 bytes of its widest pixel, or three where three channels make
+ * that impossible; but at least a word of its narrowest. */
+static int points_for_memory(const struct stage *stage, const struct layer *layer, int points)
+{
+    int64_t narrowest = 4;
+    int most = points;
+    for (int32_t i = 0; i < layer->access_count; i++) {
+        const struct access *access = &layer->accesses[i];
+        int64_t pixel = x_term(stage, access)->stride;
+        if (pixel == 0 || access->buffer < 0)
+            continue;
+        if (!access->dense) {
+            most = (int)smaller(most, access->is_store ? 2 : 4);
+            continue;
+        }
+        narrowest = smaller(narrowest, pixel & -pixel);
+        while (points > 1 && points * pixel > ((pixel & (pixel - 1)) ? 48 : 16))
+            points /= 2;
+        while (most > 1 && most * pixel > 64)
+            most /= 2;
+    }
+    return (int)smaller(larger(points, 4 / narrowest), most);
+}
+
+static int points_for_registers(const struct layer *layer, int points)
+{
+    int registers = 0;
+    for (int32_t i = 0; i < layer->instruction_count; i++) {
+        const struct instruction *instruction = &layer->instructions[i];
+        int words = scalar_size(instruction->type) > 4 ? 2 : 1;
+        if (instruction->kind == DO_WINDOW)
+            registers += instruction->window->height * words;
+        if (instruction->kind == DO_SWEEP)
+            registers += 2 * words;
+    }
+    while (points > 1 && (points * registers > SLIDER_REGISTERS ||
+                          points * work_in(layer) > UNROLLED_INSTRUCTIONS))
+        points /= 2;
+    return points;
+}
+
+/* The layers under a sweep along y share its lanes. */
+static int points_for_layer(const struct stage *stage, const struct layer *layer, int points)
+{
+    points = points_for_registers(layer, points_for_memory(stage, layer, points));
+    for (int32_t i = 0; i < layer->sweep_count; i++) {
+        const struct sweep *sweep = &layer->sweeps[i];
+        const struct layer *source = &stage->layers[sweep->layer];
+        if (sweep->along_x) {
+            /* The spans of a warp's points should about fill a piece of the source. */
+            double ratio = (double)sweep->source_length / (double)sweep->length;
+            points = (int)smaller(points, knob("K_XV", ratio < 2.5 ? 4 : ratio < 5 ? 2 : 1));
+        } else {
+            points = points_for_registers(source, points_for_memory(stage, source, points));
+        }
+    }
+    return points;
+}
+
+static void set_layer(struct geometry *geometry, const struct stage *stage, int32_t index,
+                      int points, int most_batch)
+{
+    const struct layer *layer = &stage->layers[index];
+    int bytes = bytes_loaded(stage, layer, points);
+    int batch = most_batch;
+    for (int32_t i = 0; i < layer->instruction_count; i++)
+        if (layer->instructions[i].kind == DO_WINDOW || layer->instructions[i].kind == DO_SWEEP)
+            batch = 1;
+    while (batch > 1 && (batch * bytes > knob("K_FLIGHT", BYTES_IN_FLIGHT + BYTES_IN_FLIGHT / 4) ||
+                         batch * points * work_in(layer) > knob("K_UNROLL", UNROLLED_INSTRUCTIONS)))
+        batch--;
+    geometry->layers[index].points = points;
+    geometry->layers[index].batch = batch;
+    for (int32_t i = 0; i < layer->access_count; i++)
+        if (layer->accesses[i].is_store &&
+            transfer_of(stage, &layer->accesses[i], points) == MOVE_PACKED)
+            geometry->warp_bytes =
+                (int)larger(geometry->warp_bytes,
+                            x_term(stage, &layer->accesses[i])->stride * points * LANES + 16);
+}
+
+/* Readers come after their sources, so going backward meets each sweep before its layer. */
+static void set_layers(struct geometry *geometry, const struct stage *stage, int points)
+{
+    geometry->warp_bytes = 16;
+    for (int32_t index = stage->layer_count - 1; index >= 0; index--) {
+        const struct layer *layer = &stage->layers[index];
+        if (layer->kind == LAYER_FINISH)
+            set_layer(geometry, stage, index, stage->kind == STAGE_SCAN ? points : 1, 1);
+        else if (layer->kind != LAYER_SWEPT)
+            set_layer(geometry, stage, index, points, knob("K_BATCH", 4));
+        for (int32_t i = 0; i < layer->sweep_count; i++) {
+            const struct sweep *sweep = &layer->sweeps[i];
+            const struct layer *source = &stage->layers[sweep->layer];
+            int own = geometry->layers[index].points;
+            if (sweep->along_x) {
+                int bytes = source->result_count * scalar_size(sweep->type) * LANES;
+                own = points_for_layer(
+                    stage, source,
+                    knob("K_SV", sweep->source_length * 4 > sweep->length * 5 ? 8 : 4));
+                while (own > 1 && own * bytes > 4096)
+                    own /= 2;
+                geometry->warp_bytes = (int)larger(geometry->warp_bytes, (int64_t)own * bytes);
+            }
+            set_layer(geometry, stage, sweep->layer, own,
+                      sweep->along_x ? 1 : knob("K_TAPS", sweep->longest <= 2 ? 2 : 3));
+        }
+    }
+}
+
+static int shared_bytes(const struct geometry *geometry, const struct stage *stage)
+{
+    int bytes = geometry->warps * geometry->warp_bytes;
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        const struct layer *layer = &stage->layers[i];
+        if (layer->kind == LAYER_WINDOWED)
+            bytes += layer->result_count *
+                     (64 + scalar_size(result_type(layer)) * geometry->layers[i].points * LANES *
+                               (geometry->tile_height + 2 * layer->halo_y));
+    }
+    return bytes;
+}
+
+static void fit_tile(struct geometry *geometry, const struct stage *stage, int points)
+{
+    int halo_x = 0;
+    int halo_y = 0;
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        halo_x = (int)larger(halo_x, stage->layers[i].halo_x);
+        halo_y = (int)larger(halo_y, stage->layers[i].halo_y);
+    }
+    /* A swept row is so much work that short tiles are needed to fill the device. */
+    int rows = knob("K_ROWS", (geometry->swept ? 16 : 32) + halo_y / 2 * 8);
+    geometry->warps = knob("K_WARPS", 4);
+    for (;;) {
+        geometry->tile_height = rows - 2 * halo_y;
+        set_layers(geometry, stage, points);
+        if (shared_bytes(geometry, stage) <= (points > 2 ? SHARED_BYTES * 3 / 4 : SHARED_BYTES))
+            break;
+        if (points > 1)
+            points /= 2;
+        else if (geometry->tile_height > 1)
+            rows--;
+        else
+            break;
+    }
+    geometry->halo_lanes = (int)divide_up(halo_x, points);
+}
+
+/* Narrows a row until the spans of its points fit in one piece of their source, if few lanes idle.
+ */
+static int64_t choose_width(const struct geometry *geometry, const struct stage *stage)
+{
+    int points = geometry->layers[stage->body].points;
+    int64_t lanes = LANES - 2 * geometry->halo_lanes;
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        for (int32_t k = 0; k < stage->layers[i].sweep_count; k++) {
+            const struct sweep *sweep = &stage->layers[i].sweeps[k];
+            int64_t room =
+                (int64_t)(LANES - 1) * geometry->layers[sweep->layer].points - sweep->longest;
+            double fitting = (double)room * (double)sweep->length / (double)sweep->source_length;
+            fitting = (fitting - 2 * stage->layers[i].halo_x) / points;
+            if (sweep->along_x && fitting >= 16 && fitting < (double)lanes)
+                lanes = (int64_t)fitting;
+        }
+    }
+    return lanes * points;
+}
+
+static void count_pieces(struct geometry *geometry, const struct stage *stage)
+{
+    int64_t batch = geometry->layers[stage->body].batch;
+    int64_t across = geometry->width = choose_width(geometry, stage);
+    int64_t down = 1;
+    if (geometry->tiled)
+        down = geometry->tile_height;
+    else if (stage->kind == STAGE_SCAN)
+        across *= batch * geometry->warps;
+    else if (geometry->one_row)
+        across *= batch;
+    else
+        down = batch;
+    geometry->pieces_across = divide_up(stage->sizes[stage->rank - 1], across);
+    geometry->pieces_down = divide_up(stage->sizes[stage->rank - 2], down);
+    geometry->pieces_in_group = geometry->pieces_across * geometry->pieces_down;
+    geometry->groups = 1;
+    for (int axis = 0; axis < stage->rank - 2; axis++)
+        *(axis < stage->group_rank ? &geometry->groups : &geometry->pieces_in_group) *=
+            stage->sizes[axis];
+}
+
+/* Small enough that the sum of two, and a tile more, fits in 32 bits. */
+static bool is_narrow(int64_t number)
+{
+    return llabs(number) < (INT64_C(1) << 30) - (1 << 20);
+}
+
+static bool chain_is_narrow(const struct chain *chain, int64_t largest)
+{
+    for (int i = 0; i < chain->count; i++) {
+        const struct link *link = &chain->links[i];
+        if (!is_narrow(largest) || !is_narrow(link->scale) || !is_narrow(link->offset) ||
+            !is_narrow(largest * link->scale) || !is_narrow(link->length) || link->shift > 16)
+            return false;
+        largest = link->length ? link->length : llabs(largest * link->scale) + llabs(link->offset);
+    }
+    return true;
+}
+
+static bool layer_is_narrow(const struct stage *stage, const struct layer *layer)
+{
+    int64_t extents[STAGE_RANK];
+    bool narrow = true;
+    for (int axis = 0; axis < stage->rank; axis++) {
+        const struct range *bounds = axis == stage->rank - 1 ? &layer->x : &layer->y;
+        extents[axis] = axis < stage->rank - 2 ? stage->sizes[axis]
+                                               : larger(llabs(bounds->begin), llabs(bounds->end));
+        narrow &= is_narrow(extents[axis]);
+    }
+    for (int32_t i = 0; i < layer->access_count; i++) {
+        const struct access *access = &layer->accesses[i];
+        narrow &= is_narrow(access->run.offset);
+        for (int axis = 0; axis < stage->rank; axis++)
+            narrow &= is_narrow(access->terms[axis].stride) &&
+                      chain_is_narrow(&access->terms[axis].chain, extents[axis]);
+    }
+    for (int32_t i = 0; i < layer->sweep_count; i++) {
+        const struct sweep *sweep = &layer->sweeps[i];
+        narrow &= is_narrow(sweep->length) &&
+                  chain_is_narrow(&sweep->chain, extents[stage->rank - (sweep->along_x ? 1 : 2)]);
+    }
+    return narrow;
+}
+
+struct geometry geometry_of(const struct stage *stage)
+{
+    struct geometry geometry = {.one_row = true, .least_blocks = knob("K_BLOCKS", 1)};
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        geometry.tiled |= stage->layers[i].kind == LAYER_WINDOWED;
+        geometry.swept |= stage->layers[i].kind == LAYER_SWEPT;
+    }
+    for (int axis = stage->group_rank; axis < stage->rank - 1; axis++)
+        geometry.one_row &= stage->sizes[axis] == 1;
+    geometry.one_row &= !geometry.tiled && !geometry.swept;
+
+    int points = knob("K_POINTS", geometry.tiled ? MOST_POINTS / 2 : MOST_POINTS);
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        const struct layer *layer = &stage->layers[i];
+        if (layer->kind != LAYER_SWEPT &&
+            (layer->kind != LAYER_FINISH || stage->kind == STAGE_SCAN))
+            points = points_for_layer(stage, layer, points);
+    }
+    if (stage->kind == STAGE_SCAN)
+        points = (int)smaller(points, stage->accumulator_count > 4 ? 1 : 4);
+    points = knob("K_V", points);
+    if (geometry.tiled) {
+        fit_tile(&geometry, stage, points);
+    } else {
+        geometry.warps = knob("K_WARPS", 8);
+        set_layers(&geometry, stage, points);
+    }
+    count_pieces(&geometry, stage);
+
+    geometry.wide = !is_narrow(geometry.groups * geometry.pieces_in_group);
+    for (int32_t i = 0; i < stage->layer_count; i++)
+        geometry.wide |= !layer_is_narrow(stage, &stage->layers[i]);
+    return geometry;
+}

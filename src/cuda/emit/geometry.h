@@ -1,0 +1,47 @@
+/* How a stage is spread over lanes, warps and blocks: all the tuning of the GPU's kernels. */
+#ifndef WEFT_CUDA_EMIT_GEOMETRY_H
+#define WEFT_CUDA_EMIT_GEOMETRY_H
+
+#include "plan/stage.h"
+
+enum { LANES = 32 };
+
+struct geometry {
+    /* These select code. */
+    bool wide;    /* coordinates or strides need 64 bits */
+    bool tiled;   /* the stage has windows */
+    bool swept;   /* it has sweeps */
+    bool one_row; /* each group is one row */
+    int warps, least_blocks;
+    int warp_bytes;
+    int tile_height, halo_lanes;
+    struct {
+        int points; /* that a lane takes at once */
+        int batch;  /* rows in flight */
+    } layers[MAX_LAYERS];
+    /* These are arguments. */
+    int64_t width; /* of a warp's or a tile's row */
+    int64_t pieces_across, pieces_down, pieces_in_group, groups;
+};
+
+struct geometry geometry_of(const struct stage *stage);
+
+enum transfer {
+    MOVE_PACKED, /* whole pixels, in chunks */
+    MOVE_FIELDS, /* each field of each point */
+    MOVE_ONCE    /* each field once, for all of a lane's points */
+};
+
+enum transfer transfer_of(const struct stage *stage, const struct access *access, int points);
+
+static inline const struct term *x_term(const struct stage *stage, const struct access *access)
+{
+    return &access->terms[stage->rank - 1];
+}
+
+static inline enum scalar_type result_type(const struct layer *layer)
+{
+    return layer->instructions[layer->results[0]].type;
+}
+
+#endif

@@ -1,0 +1,158 @@
+/* A whole kernel: its settings, the skeletons that it needs, its layers, and its launch. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/sizes.h"
+#include "cuda/emit/emitter.h"
+
+enum { MOST_BLOCKS = 1 << 26, REDUCTION_SCRATCH = 512 << 10 };
+
+static const char *const skeletons[] = {
+    [STAGE_MAP] = "map", [STAGE_REDUCE] = "reduce", [STAGE_SCAN] = "scan"};
+
+static void emit_scratch(struct emitter *emitter, const char *name, enum patch_kind kind,
+                         int64_t offset)
+{
+    emit(emitter, "    DEVICE i64 %s(const arguments &a) { return (i64)a.words[%d]; }\n", name,
+         add_patched_word(emitter, kind, 0, offset));
+}
+
+static void plan_reduction(struct emitter *emitter, int64_t blocks)
+{
+    struct kernel *kernel = emitter->kernel;
+    int64_t slot = round_up(totals_size(emitter->stage), 8);
+    /* A group is shared only when it gets two blocks or more, so the counters suffice. */
+    int64_t most = smaller((int64_t)2 * STREAM_COUNTERS, REDUCTION_SCRATCH / slot);
+    kernel->blocks = (int32_t)smaller(blocks, most);
+    kernel->resident = true;
+    kernel->scratch_size = kernel->blocks * slot;
+    emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
+    emit_scratch(emitter, "counters", PATCH_COUNTERS, 0);
+}
+
+static void plan_scan(struct emitter *emitter)
+{
+    const struct geometry *geometry = &emitter->geometry;
+    struct kernel *kernel = emitter->kernel;
+    int64_t notice = divide_up(totals_size(emitter->stage), 4) * 8;
+    int64_t pieces = geometry->groups * geometry->pieces_in_group;
+    bool waits = geometry->pieces_in_group > 1;
+    kernel->blocks = (int32_t)smaller(pieces, waits ? INT32_MAX : MOST_BLOCKS);
+    kernel->scratch_size = kernel->cleared_size = waits ? (pieces + pieces / LANES) * notice : 0;
+    emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
+    emit_scratch(emitter, "batch_board", PATCH_SCRATCH, pieces * notice);
+}
+
+static void emit_stage(struct emitter *emitter)
+{
+    const struct stage *stage = emitter->stage;
+    const struct geometry *geometry = &emitter->geometry;
+    emit(emitter, "struct stage {\n    typedef layer%d body;\n    typedef %s_walk walk;\n",
+         stage->body, geometry->tiled ? "tile" : "flat");
+    emit(emitter, "    static constexpr int GROUP_RANK = %d, ONE_ROW = %d, ORDERED = %d;\n",
+         stage->group_rank, geometry->one_row, stage->ordered);
+    if (geometry->swept)
+        emit_number(emitter, "width", geometry->width);
+    else
+        emit(emitter, "    DEVICE coord width(const arguments &) { return %d; }\n",
+             (int)geometry->width);
+    emit_number(emitter, "pieces_across", geometry->pieces_across);
+    emit_number(emitter, "pieces_down", geometry->pieces_down);
+    emit_number(emitter, "pieces_in_group", geometry->pieces_in_group);
+    if (geometry->tiled) {
+        emit(emitter, "    static constexpr int TILE_HEIGHT = %d, HALO_LANES = %d;\n",
+             geometry->tile_height, geometry->halo_lanes);
+        emit(emitter, "    DEVICE void fill_layers(const arguments &a, const tile &t) {\n");
+        for (int32_t i = 0; i < stage->layer_count; i++)
+            if (stage->layers[i].kind == LAYER_WINDOWED)
+                emit(emitter, "        fill_layer<stage, layer%d>(a, t);\n", i);
+        emit(emitter, "    }\n");
+    }
+
+    int64_t blocks = divide_up(geometry->pieces_in_group, geometry->tiled ? 1 : geometry->warps);
+    emitter->kernel->blocks = (int32_t)smaller(blocks, MOST_BLOCKS);
+    if (stage->kind != STAGE_MAP) {
+        emit(emitter, "    typedef layer%d finish;\n    typedef ::totals totals;\n", stage->finish);
+        emit_number(emitter, "groups", geometry->groups);
+    }
+    if (stage->kind == STAGE_REDUCE)
+        plan_reduction(emitter, blocks * geometry->groups);
+    if (stage->kind == STAGE_SCAN)
+        plan_scan(emitter);
+    emit(emitter, "};\n\n");
+}
+
+static void emit_body(struct emitter *emitter)
+{
+    const struct stage *stage = emitter->stage;
+    for (int axis = 0; axis < stage->rank; axis++)
+        add_word(emitter, stage->sizes[axis]);
+    if (stage->kind != STAGE_MAP)
+        emit_totals(emitter);
+    for (int32_t i = 0; i < stage->layer_count; i++)
+        emit_layer(emitter, i);
+    emit_stage(emitter);
+    emit(emitter,
+         "extern \"C\" __global__ void __launch_bounds__(THREADS, %d) " KERNEL_NAME
+         "(const __grid_constant__ arguments a)\n{\n    run_%s<stage>(a);\n}\n",
+         emitter->geometry.least_blocks, skeletons[stage->kind]);
+}
+
+/* Written last, since it states how many words the rest has taken. */
+static void emit_head(struct emitter *emitter)
+{
+    const struct geometry *geometry = &emitter->geometry;
+    emit(emitter, "#include \"math/prelude.h\"\n\ntypedef %s coord;\n",
+         geometry->wide ? "i64" : "i32");
+    emit(emitter, "constexpr int RANK = %d, WARPS = %d, WARP_BYTES = %d;\n", emitter->stage->rank,
+         geometry->warps, (int)round_up(geometry->warp_bytes, 16));
+    emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
+    const char *const needed[] = {
+        "store", geometry->tiled ? "tile" : "walk", geometry->swept ? "sweep" : NULL,
+        emitter->stage->kind != STAGE_MAP ? skeletons[emitter->stage->kind] : NULL};
+    for (int i = 0; i < COUNT_OF(needed); i++)
+        if (needed[i])
+            emit(emitter, "#include \"cuda/kernels/%s.cuh\"\n", needed[i]);
+}
+
+/* NULL when memory ran out. */
+static char *text_of(struct emitter *emitter, void (*write)(struct emitter *))
+{
+    char *text = NULL;
+    size_t size;
+    emitter->out = open_memstream(&text, &size);
+    if (!emitter->out)
+        return NULL;
+    write(emitter);
+    bool failed = ferror(emitter->out);
+    if (fclose(emitter->out) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
+}
+
+weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, weft_error *error)
+{
+    struct emitter emitter = {.stage = stage, .geometry = geometry_of(stage), .kernel = kernel};
+    *kernel = (struct kernel){.threads = emitter.geometry.warps * LANES};
+    char *body = text_of(&emitter, emit_body);
+    char *head = text_of(&emitter, emit_head);
+    bool written = body && head && asprintf(&kernel->source, "%s\n%s", head, body) >= 0;
+    free(body);
+    free(head);
+    if (!written) {
+        kernel->source = NULL;
+        return fail_no_memory(error);
+    }
+    if (emitter.too_many_words) {
+        kernel_free(kernel);
+        return fail(error, WEFT_OVER_LIMIT, "a stage needs more than 4 KiB of kernel arguments");
+    }
+    return WEFT_OK;
+}
+
+void kernel_free(struct kernel *kernel)
+{
+    free(kernel->source);
+    kernel->source = NULL;
+}

@@ -1,0 +1,167 @@
+/* Loads. An access is a struct that the emitter writes:
+ *   row(a, p)                   the address of the row's pixel 0
+ *   column(a, x)                the pixel that x stands for
+ *   stride(a)                   bytes between pixels
+ *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT */
+#pragma once
+
+#include "cuda/kernels/point.cuh"
+
+/* The packed pixels of a lane's V points, moved in aligned chunks whatever their own alignment.
+ * UNIT is a type that pixels are aligned to. With SHIFT 1, two points share a pixel, and PHASE is 1
+ * if the first point is the second of its pair. */
+template <class Access, int V, int PIXEL, class Unit, int SHIFT, int PHASE>
+struct packed_load {
+    static constexpr int COUNT = ((V - 1 + PHASE) >> SHIFT) + 1;
+    static constexpr int BYTES = (COUNT * PIXEL + 3) / 4 * 4, CHUNK = chunk_size(BYTES);
+    static constexpr bool MAY_SKEW = CHUNK > sizeof(Unit);
+    static constexpr int AT_EDGE = -1;
+
+    u32 words[(BYTES + CHUNK) / 4];
+    int skew; /* bytes between the first chunk and the first pixel, or AT_EDGE */
+
+    static constexpr __device__ int points_in(int bytes)
+    {
+        return (bytes + PIXEL - 1) / PIXEL << SHIFT;
+    }
+
+    __device__ __forceinline__ void fetch(const arguments &a, const point &p)
+    {
+        coord x = p.at[X];
+        i64 address = Access::row(a, p) + (i64)((x + Access::run_offset(a)) >> SHIFT) * PIXEL;
+        skew = MAY_SKEW ? (int)address & (CHUNK - 1) : 0;
+        /* A skewed load takes in up to a chunk on each side, which must be in the row too. */
+        int margin = skew ? points_in(CHUNK) : 0;
+        bool inside = x - margin >= Access::run_begin(a) &&
+                      x + points_in(BYTES) + margin <= Access::run_end(a, p);
+        bool wanted = is_wanted<V>(p);
+#pragma unroll
+        for (u32 &word : words)
+            word = 0;
+        if (wanted && inside)
+            load_words<BYTES>(words, global<char>(address - skew));
+        if (wanted && inside && skew)
+            load_words<CHUNK>(words + BYTES / 4, global<char>(address - skew + BYTES));
+        if (wanted && !inside)
+            skew = AT_EDGE;
+    }
+
+    __device__ __forceinline__ void complete(const arguments &a, const point &p)
+    {
+        if (skew == 0)
+            return;
+        if (skew != AT_EDGE) {
+            drop_bytes<BYTES / 4, CHUNK>(words, skew);
+            return;
+        }
+        i64 row = Access::row(a, p);
+#pragma unroll
+        for (int i = 0; i < COUNT; i++) {
+            coord column = Access::column(a, wanted_x(p, (i << SHIFT) - PHASE));
+            const Unit *pixel = global<Unit>(row + (i64)column * PIXEL);
+#pragma unroll
+            for (int k = 0; k < PIXEL / (int)sizeof(Unit); k++)
+                pack(words, i * PIXEL + k * (int)sizeof(Unit), pixel[k]);
+        }
+    }
+
+    template <class T>
+    __device__ __forceinline__ T field(int i, int offset) const
+    {
+        return unpack<T>(words, ((i + PHASE) >> SHIFT) * PIXEL + offset);
+    }
+};
+
+/* One field at any stride. COUNT is V, or 1 where all the lane's points share a pixel. */
+template <class Access, int V, int COUNT, class T, int OFFSET>
+struct field_load {
+    T values[COUNT];
+
+    __device__ __forceinline__ void fetch(const arguments &a, const point &p)
+    {
+        i64 row = Access::row(a, p) + OFFSET;
+#pragma unroll
+        for (T &value : values)
+            value = 0;
+        if (is_wanted<V>(p)) {
+#pragma unroll
+            for (int i = 0; i < COUNT; i++)
+                values[i] =
+                    *global<T>(row + (i64)Access::column(a, wanted_x(p, i)) * Access::stride(a));
+        }
+    }
+
+    __device__ __forceinline__ T operator[](int i) const
+    {
+        return values[COUNT == 1 ? 0 : i];
+    }
+};
+
+template <class Access>
+DEVICE i64 position(const arguments &a, const point &p, int i)
+{
+    return Access::row(a, p) + (i64)Access::column(a, p.at[X] + i) * Access::stride(a);
+}
+
+/* One row of a layer that needs no context. */
+template <class Layer>
+DEVICE void evaluate(const arguments &a, const point &p, typename Layer::results &results)
+{
+    typename Layer::fetched fetched;
+    nothing context;
+    Layer::fetch(a, p, fetched);
+    Layer::complete(a, p, fetched);
+    Layer::compute(a, p, fetched, context, results);
+}
+
+/* Runs `count` rows of a layer, at most BATCH, with all their loads in flight together.
+ * `point_of(i)` places row i, and `take(i, p, results)` takes its results. If ORDERED, the whole
+ * block's loads end before its stores begin. */
+template <class Layer, bool ORDERED = false, class Context, class PointOf, class Take>
+DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf point_of, Take take)
+{
+    constexpr int BATCH = Layer::BATCH;
+    typename Layer::fetched fetched[BATCH];
+    point points[BATCH];
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+        points[i] = point_of(i);
+        points[i].to = i < count ? points[i].to : points[i].from;
+        Layer::fetch(a, points[i], fetched[i]);
+    }
+    if constexpr (ORDERED) {
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            Layer::complete(a, points[i], fetched[i]);
+        __syncthreads();
+    }
+#pragma unroll
+    for (int i = 0; i < BATCH; i++) {
+        if (i < count) {
+            typename Layer::results results;
+            if constexpr (!ORDERED)
+                Layer::complete(a, points[i], fetched[i]);
+            Layer::compute(a, points[i], fetched[i], context, results);
+            take(i, points[i], results);
+        }
+    }
+}
+
+/* Runs `count` rows of a layer, downward from `first`. */
+template <class Layer, class Context, class Take>
+DEVICE void run_rows(const arguments &a, point first, int count, Context &context, Take take)
+{
+#pragma unroll 1
+    for (int row = 0; row < count; row += Layer::BATCH) {
+        run_batch<Layer>(
+            a, count - row, context,
+            [&](int i) {
+                point p = first;
+                p.at[Y] += row + i;
+                return p;
+            },
+            [&](int i, const point &p, const typename Layer::results &results) {
+                take(row + i, p, results);
+            });
+    }
+}

@@ -1,0 +1,116 @@
+/* What every skeleton and layer shares. A kernel defines these before it includes a skeleton:
+ *   coord        i32 or i64, wide enough for every coordinate and stride
+ *   RANK, WARPS  of the domain, and in a block
+ *   WARP_BYTES   the shared memory that a warp has to itself
+ *   arguments    the kernel's parameter, whose first words are the domain's sizes
+ *
+ * A layer is a struct that the emitter writes. A lane takes V neighbouring points of a row at once,
+ * in three calls, so that the loads of BATCH rows can be in flight together:
+ *   fetch(a, p, fetched)      starts the loads, and waits for none
+ *   complete(a, p, fetched)   lines them up, and fetches what lies at an edge
+ *   compute(a, p, fetched, context, results)
+ * All the lanes of a warp make each call together. */
+#pragma once
+
+#include "cuda/kernels/hardware.cuh"
+#include "math/coordinates.h"
+
+constexpr int THREADS = WARPS * LANES, Y = RANK - 2, X = RANK - 1;
+
+struct point {
+    coord at[RANK]; /* x is that of the lane's first point */
+    coord from, to; /* the warp's wanted points of the row; others may get any value */
+};
+
+template <int V>
+DEVICE bool is_wanted(const point &p)
+{
+    return p.at[X] + V > p.from && p.at[X] < p.to && p.from < p.to;
+}
+
+/* The nearest wanted x to that of the lane's point `i`, so that memory can be touched there. */
+DEVICE coord wanted_x(const point &p, int i)
+{
+    return most(least<coord>(p.at[X] + i, p.to - 1), p.from);
+}
+
+/* In a body or a finish, where no lane straddles `from`: how many of the lane's points count. */
+template <int V>
+DEVICE int count_wanted(const point &p)
+{
+    return p.at[X] < p.from ? 0 : (int)most<coord>(least<coord>(p.to - p.at[X], V), 0);
+}
+
+/* Calls `each(i)` for the points that count, without a test a point where all do. */
+template <int V, class Each>
+DEVICE void for_wanted(const point &p, Each each)
+{
+    int count = count_wanted<V>(p);
+    if (count == V) {
+#pragma unroll
+        for (int i = 0; i < V; i++)
+            each(i);
+    } else if (count > 0) {
+#pragma unroll
+        for (int i = 0; i < V - 1; i++)
+            if (i < count)
+                each(i);
+    }
+}
+
+/* Rare and long, so kept out of line. */
+static __device__ __noinline__ i64 fold_index(i64 at, i64 length, enum border border)
+{
+    return border_index(at, length, border);
+}
+
+template <enum border BORDER>
+DEVICE coord keep_inside(coord at, coord length)
+{
+    if constexpr (BORDER == BORDER_REPLICATE || BORDER == BORDER_UNUSED)
+        return most<coord>(least<coord>(at, length - 1), 0);
+    else
+        return at >= 0 && at < length ? at : (coord)fold_index(at, length, BORDER);
+}
+
+DEVICE coord keep_inside_or_flag(coord at, coord length, bool &unused)
+{
+    unused |= at < 0 || at >= length;
+    return keep_inside<BORDER_UNUSED>(at, length);
+}
+
+/* Divides `index` by `size`, and gives the remainder. */
+DEVICE coord split_off(coord &index, coord size)
+{
+    if constexpr (sizeof(coord) == 4) {
+        u32 whole = (u32)index;
+        index = (coord)(whole / (u32)size);
+        return (coord)whole - index * size;
+    } else {
+        coord rest = index % size;
+        index /= size;
+        return rest;
+    }
+}
+
+/* Sets the axes in [FIRST, END) from their row-major `index`. */
+template <int FIRST, int END>
+DEVICE void place_axes(const arguments &a, point &p, coord index)
+{
+#pragma unroll
+    for (int axis = END - 1; axis > FIRST; axis--)
+        p.at[axis] = split_off(index, (coord)a.words[axis]);
+    if constexpr (FIRST < END)
+        p.at[FIRST] = index;
+}
+
+static __shared__ chunk<16> warp_memories[WARPS][WARP_BYTES / 16];
+
+DEVICE char *warp_memory()
+{
+    return (char *)warp_memories[warp()];
+}
+
+/* The context of a layer that needs none. */
+struct nothing {
+};

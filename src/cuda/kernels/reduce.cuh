@@ -1,0 +1,108 @@
+/* Reductions, finished by the kernel that starts them: each block leaves its totals in scratch, and
+ * the last of a group to do so joins them, in an order that does not depend on which it is.
+ *
+ * Beyond walk.cuh's, the stage has `totals` (none(), join(a, b)), groups(a), scratch(a) and
+ * counters(a), and its body has accumulate(totals, p, results). */
+#pragma once
+
+#include "cuda/kernels/walk.cuh"
+
+/* Keeps the more extreme of two values, or the earlier of equal ones. NaN is the most extreme. */
+template <bool LEAST, class T>
+DEVICE void keep_extreme(T &kept, i64 &kept_at, T value, i64 at)
+{
+    bool both_nan = value != value && kept != kept;
+    bool beyond = (LEAST ? value < kept : value > kept) || (value != value && !both_nan);
+    if (beyond || ((value == kept || both_nan) && at < kept_at)) {
+        kept = value;
+        kept_at = at;
+    }
+}
+
+/* The first warp gets the join of every thread's totals. */
+template <class Totals>
+DEVICE Totals block_reduce(Totals own)
+{
+    __shared__ Totals of_warps[WARPS];
+    auto join = [](Totals a, Totals b) { return Totals::join(a, b); };
+    own = warp_reduce(own, join);
+    if (lane() == 0)
+        of_warps[warp()] = own;
+    __syncthreads();
+    if (warp() == 0)
+        own = warp_reduce<WARPS>(of_warps[lane() % WARPS], join);
+    __syncthreads();
+    return own;
+}
+
+/* Reads past the multiprocessor's cache, which may hold what was there before. */
+template <class Totals>
+DEVICE Totals read_fresh(const Totals *from)
+{
+    u64 words[sizeof(Totals) / 8];
+#pragma unroll
+    for (int i = 0; i < (int)sizeof(Totals) / 8; i++)
+        words[i] = ((const volatile u64 *)from)[i];
+    Totals totals;
+    memcpy(&totals, words, sizeof totals);
+    return totals;
+}
+
+/* Publishes thread 0's totals, and tells the whole block whether it was the last to do so. */
+template <class Totals>
+DEVICE bool publish(Totals *slot, const Totals &totals, u32 *counter, u32 parts)
+{
+    __shared__ bool is_last;
+    if (threadIdx.x == 0) {
+        *slot = totals;
+        __threadfence();
+        is_last = atomicInc(counter, parts - 1) == parts - 1;
+        __threadfence();
+    }
+    __syncthreads();
+    return is_last;
+}
+
+template <class Stage>
+DEVICE void run_reduce(const arguments &a)
+{
+    using Totals = typename Stage::totals;
+    coord groups = Stage::GROUP_RANK ? Stage::groups(a) : 1;
+    coord parts = most<coord>((coord)gridDim.x / groups, 1);
+#pragma unroll 1
+    for (coord slot = blockIdx.x; slot < groups * parts; slot += gridDim.x) {
+        coord group = slot;
+        coord part = Stage::GROUP_RANK ? split_off(group, parts) : slot;
+        group = Stage::GROUP_RANK ? group : 0;
+        point p = {};
+        place_axes<0, Stage::GROUP_RANK>(a, p, group);
+        Totals totals[1] = {Totals::none()};
+        Stage::walk::template run<Stage>(
+            a, p, part, parts, [&](const point &at, const typename Stage::body::results &results) {
+                Stage::body::accumulate(totals[0], at, results);
+            });
+
+        /* The second round joins the blocks' totals. A loop keeps one copy of the code. */
+#pragma unroll 1
+        for (bool is_whole = parts == 1;; is_whole = true) {
+            totals[0] = block_reduce(totals[0]);
+            if (is_whole)
+                break;
+            Totals *slots = global<Totals>(Stage::scratch(a)) + group * parts;
+            if (!publish(slots + part, totals[0], global<u32>(Stage::counters(a)) + group, parts))
+                return;
+            totals[0] = Totals::none();
+#pragma unroll 1
+            for (int i = threadIdx.x; i < parts; i += THREADS)
+                totals[0] = Totals::join(totals[0], read_fresh(slots + i));
+        }
+        if (warp() == 0) {
+            using Finish = typename Stage::finish;
+            p.at[X] = lane();
+            p.to = 1;
+            run_batch<Finish>(
+                a, 1, totals, [&](int) { return p; },
+                [](int, const point &, const typename Finish::results &) {});
+        }
+    }
+}

@@ -1,0 +1,73 @@
+/* Stores. Accesses are as in load.cuh; a store's column is x itself. */
+#pragma once
+
+#include "cuda/kernels/point.cuh"
+
+/* Copies the start of the warp's memory to any address, in aligned chunks but for its two ends. */
+static __device__ __noinline__ void flush_warp_memory(i64 address, int size)
+{
+    const char *bytes = warp_memory();
+    int head = least((int)-address & 15, size);
+    int chunks = (size - head) / 16;
+    __syncwarp();
+#pragma unroll 1
+    for (int i = lane(); i < chunks; i += LANES) {
+        u32 words[8];
+        load_words<16>(words, bytes + i * 16);
+        if (head) {
+            load_words<16>(words + 4, bytes + i * 16 + 16);
+            drop_bytes<4, 16>(words, head);
+        }
+        store_words<16>(global<char>(address + head + i * 16), words);
+    }
+    int odd = lane() < 16 ? lane() : head + chunks * 16 + lane() - 16;
+    if (odd < (lane() < 16 ? head : size))
+        *global<char>(address + odd) = bytes[odd];
+    __syncwarp();
+}
+
+/* The packed pixels of a lane's V points. Unless each lane has one aligned chunk, they go through
+ * the warp's memory, so that whole sectors are written at once. */
+template <class Access, int V, int PIXEL>
+struct packed_store {
+    static constexpr int BYTES = V * PIXEL;
+    u32 words[BYTES / 4] = {};
+
+    template <class T>
+    __device__ __forceinline__ void set(int i, int offset, T value)
+    {
+        pack(words, i * PIXEL + offset, value);
+    }
+
+    __device__ __forceinline__ void write(const arguments &a, const point &p) const
+    {
+        i64 start = Access::row(a, p) + (i64)p.from * PIXEL;
+        int count = (int)(p.to - p.from);
+        int place = (int)(p.at[X] - p.from);
+        bool wanted = (u32)place < (u32)count;
+        if (BYTES == chunk_size(BYTES) && ((int)start & (BYTES - 1)) == 0 &&
+            (count & (V - 1)) == 0) {
+            if (wanted)
+                store_words<BYTES>(global<char>(start + place * PIXEL), words);
+            return;
+        }
+        if (wanted)
+            store_words<BYTES>(warp_memory() + place * PIXEL, words);
+        flush_warp_memory(start, count * PIXEL);
+    }
+};
+
+template <class Access, int V, class T>
+DEVICE void store_field(const arguments &a, const point &p, int i, int offset, T value)
+{
+    if (i < count_wanted<V>(p))
+        *global<T>(Access::row(a, p) + offset + (i64)(p.at[X] + i) * Access::stride(a)) = value;
+}
+
+template <class Access, int V, class T>
+DEVICE void scatter_field(const arguments &a, const point &p, int i, int offset, T value, i64 at,
+                          u8 flag, i64 stride, i64 limit)
+{
+    if (flag && i < count_wanted<V>(p) && (u64)at < (u64)limit)
+        *global<T>(Access::row(a, p) + offset + at * stride) = value;
+}

@@ -1,0 +1,142 @@
+/* Sweeps. A sweep is a struct that the emitter writes:
+ *   source, type              its layer, and the type of its results and weights
+ *   none(), widen(value), join(sum, value, weight)
+ *   spans(a, p), weights(a)   its tables
+ *   place(a, c, unused)       the span for coordinate c
+ *   skips_row(a, p)           along x: nothing of this row is used */
+#pragma once
+
+#include "cuda/kernels/load.cuh"
+
+DEVICE span load_span(const span *from)
+{
+    u32 words[4];
+    load_words<16>(words, from);
+    return {unpack<i64>(words, 0), (i32)words[2], words[3]};
+}
+
+template <class Sweep>
+DEVICE typename Sweep::type weight_of(const arguments &a, u32 index)
+{
+    if constexpr (Sweep::WEIGHTED)
+        return Sweep::weights(a)[index];
+    else
+        return 0;
+}
+
+template <class Sweep, int N, int V>
+DEVICE void clear_sums(typename Sweep::type (&sums)[N][V])
+{
+#pragma unroll
+    for (int n = 0; n < N; n++)
+#pragma unroll
+        for (int i = 0; i < V; i++)
+            sums[n][i] = Sweep::none();
+}
+
+/* Along y, the source's rows are computed as they are needed and never kept. */
+template <class Sweep, int N, int V>
+DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
+{
+    using Source = typename Sweep::source;
+    clear_sums<Sweep>(sums);
+    bool unused = false;
+    coord place = Sweep::place(a, p.at[Y], unused);
+    if (unused)
+        return;
+    span rows = load_span(Sweep::spans(a, p) + place);
+    point first = p;
+    first.at[Y] = (coord)rows.start;
+    nothing context;
+    run_rows<Source>(a, first, rows.count, context,
+                     [&](int row, const point &, const typename Source::results &results) {
+                         auto weight = weight_of<Sweep>(a, rows.weights + row);
+#pragma unroll
+                         for (int n = 0; n < N; n++)
+#pragma unroll
+                             for (int i = 0; i < V; i++)
+                                 sums[n][i] = Sweep::join(
+                                     sums[n][i], Sweep::widen(results.values[n][i]), weight);
+                     });
+}
+
+/* Computes the source's points of `piece` into the warp's memory, a plane for each result. */
+template <class Sweep, int N>
+DEVICE void fill_piece(const arguments &a, const point &piece)
+{
+    using Source = typename Sweep::source;
+    using T = typename Sweep::type;
+    constexpr int BYTES = Source::V * sizeof(T);
+    typename Source::results results;
+    evaluate<Source>(a, piece, results);
+#pragma unroll
+    for (int n = 0; n < N; n++) {
+        char *to = warp_memory() + (n * LANES + lane()) * BYTES;
+        if constexpr (BYTES % 4 == 0) {
+            u32 words[BYTES / 4] = {};
+#pragma unroll
+            for (int i = 0; i < Source::V; i++)
+                pack(words, i * (int)sizeof(T), Sweep::widen(results.values[n][i]));
+            store_words<BYTES>(to, words);
+        } else {
+#pragma unroll
+            for (int i = 0; i < Source::V; i++)
+                ((T *)to)[i] = Sweep::widen(results.values[n][i]);
+        }
+    }
+}
+
+/* Along x, the warp computes the source a piece at a time, and each point joins the part of its
+ * span that lies in the piece. So spans of any length need the same memory. */
+template <class Sweep, int N, int V>
+DEVICE void sweep_across(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
+{
+    using T = typename Sweep::type;
+    constexpr int SOURCE_V = Sweep::source::V, PIECE = LANES * SOURCE_V;
+    clear_sums<Sweep>(sums);
+    if (Sweep::skips_row(a, p))
+        return;
+
+    coord starts[V], ends[V];
+    u32 weights[V];
+#pragma unroll
+    for (int i = 0; i < V; i++) {
+        bool unused = false;
+        span columns = load_span(Sweep::spans(a, p) + Sweep::place(a, wanted_x(p, i), unused));
+        starts[i] = (coord)columns.start;
+        ends[i] = starts[i] + columns.count;
+        weights[i] = columns.weights;
+    }
+    coord begin = starts[0], end = ends[0];
+#pragma unroll
+    for (int i = 1; i < V; i++) {
+        begin = least(begin, starts[i]);
+        end = most(end, ends[i]);
+    }
+    begin = warp_least(begin);
+    end = -warp_least(-end);
+#pragma unroll 1
+    for (coord first = begin & -SOURCE_V; first < end; first += PIECE) {
+        point piece = p;
+        piece.at[X] = first + lane() * SOURCE_V;
+        piece.from = most(first, begin);
+        piece.to = least<coord>(first + PIECE, end);
+        fill_piece<Sweep, N>(a, piece);
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < V; i++) {
+            int from = (int)least<coord>(most(starts[i], first) - first, PIECE);
+            int to = (int)most<coord>(least(ends[i], piece.to) - first, 0);
+            u32 weight_at = weights[i] + (u32)(first - starts[i]);
+#pragma unroll 2
+            for (int k = from; k < to; k++) {
+                T weight = weight_of<Sweep>(a, weight_at + k);
+#pragma unroll
+                for (int n = 0; n < N; n++)
+                    sums[n][i] =
+                        Sweep::join(sums[n][i], ((const T *)warp_memory())[n * PIECE + k], weight);
+            }
+        }
+        __syncwarp();
+    }
+}
