@@ -1,0 +1,126 @@
+#include "cpu/access.h"
+
+#include <stdlib.h>
+
+#include "base/sizes.h"
+
+int64_t chosen_item(const struct worker *worker, const struct item_choice *choice)
+{
+    bool unused = false;
+    if (!choice->mixed)
+        return 0;
+    return chain_follow(&choice->chain, choice->axis == NO_AXIS ? 0 : worker->at[choice->axis],
+                        &unused);
+}
+
+int64_t row_offset(const struct worker *worker, const struct access *access, int64_t y,
+                   int64_t y_stride, bool *unused)
+{
+    int y_axis = worker->pass->stage->rank - 2;
+    int64_t offset =
+        access->offset + chain_follow(&access->terms[y_axis].chain, y, unused) * y_stride;
+    for (int axis = 0; axis < y_axis; axis++) {
+        const struct term *term = &access->terms[axis];
+        offset += chain_follow(&term->chain, worker->at[axis], unused) * term->stride;
+    }
+    return offset;
+}
+
+struct row access_row(const struct worker *worker, const struct access *access, int64_t y)
+{
+    struct row row = {buffer_address(&worker->buffers[access->buffer], worker->bindings),
+                      access->run.end, false};
+    int64_t y_stride = access->terms[worker->pass->stage->rank - 2].stride;
+    if (access->item.mixed) {
+        const struct batch_item *item =
+            (const struct batch_item *)row.start + chosen_item(worker, &access->item);
+        row.start = item->data;
+        row.run_end = smaller(row.run_end, (item->width << access->run.shift) - access->run.offset);
+        y_stride = item->row_stride;
+    }
+    row.start += row_offset(worker, access, y, y_stride, &row.unused);
+    return row;
+}
+
+/* How many of first, first + step and so on lie in [begin, end), which holds the first. */
+static int64_t count_within(int64_t first, int64_t step, int64_t begin, int64_t end)
+{
+    if (step == 0)
+        return INT64_MAX;
+    return (step > 0 ? (end - 1 - first) / step : (first - begin) / -step) + 1;
+}
+
+static struct piece scaled(struct piece piece, const struct link *link)
+{
+    int64_t raw = piece.first * link->scale + link->offset;
+    int64_t step = piece.step * link->scale;
+    int64_t unit = (int64_t)1 << link->shift;
+    piece.first = raw >> link->shift;
+    piece.step = step >> link->shift;
+    if (step & (unit - 1)) {
+        piece.step = 0;
+        piece.count = smaller(piece.count, count_within(raw & (unit - 1), step, 0, unit));
+    }
+    return piece;
+}
+
+/* For a piece that starts beyond an edge which repeats: it lasts until it comes inside. */
+static struct piece clamped(struct piece piece, const struct link *link)
+{
+    bool below = piece.first < 0;
+    if (below && piece.step > 0)
+        piece.count = smaller(piece.count, divide_up(-piece.first, piece.step));
+    if (!below && piece.step < 0)
+        piece.count = smaller(piece.count, (piece.first - link->length) / -piece.step + 1);
+    piece.first = below ? 0 : link->length - 1;
+    piece.step = 0;
+    piece.unused |= link->border == BORDER_UNUSED;
+    return piece;
+}
+
+static struct piece bordered(struct piece piece, const struct link *link)
+{
+    if (link->border == BORDER_NONE)
+        return piece;
+    if (piece.first < 0 || piece.first >= link->length) {
+        if (link->border == BORDER_REPLICATE || link->border == BORDER_UNUSED)
+            return clamped(piece, link);
+        int64_t next = piece.first + (piece.step < 0 ? -1 : 1);
+        piece.first = border_index(piece.first, link->length, link->border);
+        int64_t direction = border_index(next, link->length, link->border) - piece.first;
+        if (llabs(direction) != 1 && piece.step != 0)
+            piece.count = 1;
+        piece.step = direction < 0 ? -llabs(piece.step) : llabs(piece.step);
+    }
+    piece.count = smaller(piece.count, count_within(piece.first, piece.step, 0, link->length));
+    return piece;
+}
+
+struct piece chain_piece(const struct chain *chain, int64_t at, int64_t limit)
+{
+    struct piece piece = {at, 1, limit, false};
+    for (int i = 0; i < chain->count; i++) {
+        piece = bordered(scaled(piece, &chain->links[i]), &chain->links[i]);
+        if (piece.count == 1)
+            piece.step = 0;
+    }
+    return piece;
+}
+
+bool access_is_packed(const struct access *access, int rank)
+{
+    return access->field_count == 1 && access->run.shift == 0 &&
+           access->terms[rank - 1].stride == scalar_size(access->fields[0].type);
+}
+
+char *access_whole_blocks(const struct worker *worker, const struct access *access,
+                          const struct strip *strip)
+{
+    if (strip->rows > 1 || strip->count % BLOCK != 0 || strip->x < access->run.begin)
+        return NULL;
+    struct row row = access_row(worker, access, strip->y);
+    if (row.unused || strip->x + strip->count > row.run_end)
+        return NULL;
+    return row.start + (strip->x + access->run.offset) * x_term(worker, access)->stride +
+           access->fields[0].offset;
+}

@@ -1,0 +1,201 @@
+/* Steps that read memory, or turn coordinates into numbers. */
+#include <string.h>
+
+#include "base/sizes.h"
+#include "cpu/transfer.h"
+
+/* The functions here take one pointer for each field, and may write up to a block too many. */
+
+static void split_pixels(const struct worker *worker, const struct transfer *transfer,
+                         char *const *to, const char *pixels, int64_t count, int64_t readable)
+{
+    int32_t size = transfer->fields[0].size;
+    split_loop *split = worker->loops->splits[size_class(size)][transfer->plane_count];
+    char *planes[MAX_PLANES];
+    for (int i = 0; i < transfer->plane_count; i++)
+        planes[i] =
+            transfer->planes[i] < 0 ? worker->scratch + transfer->spare : to[transfer->planes[i]];
+    int64_t whole = smaller(round_up(count, BLOCK), readable / BLOCK * BLOCK);
+    split(planes, pixels, whole);
+    if (whole >= count)
+        return;
+    _Alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
+    memcpy(last, pixels + whole * transfer->stride, (size_t)((count - whole) * transfer->stride));
+    for (int i = 0; i < transfer->plane_count; i++)
+        planes[i] += whole * size;
+    split(planes, last, BLOCK);
+}
+
+static void gather_fields(const struct worker *worker, const struct step *step, char *const *to,
+                          const char *pixel, int64_t stride, int64_t count)
+{
+    const struct transfer *transfer = step->plan;
+    for (int i = 0; i < step->output_count; i++) {
+        struct moved_field field = transfer->fields[i];
+        worker->loops->copies[size_class(field.size)](to[i], field.size, pixel + field.offset,
+                                                      stride, count);
+    }
+}
+
+/* `count` pixels of the run, from the one that x takes. */
+static void load_pixels(const struct worker *worker, const struct step *step, char *const *to,
+                        struct row row, int64_t x, int64_t count)
+{
+    const struct transfer *transfer = step->plan;
+    int64_t offset = transfer->access->run.offset, shift = transfer->access->run.shift;
+    int64_t first = (x + offset) >> shift, end = ((row.run_end - 1 + offset) >> shift) + 1;
+    const char *pixels = row.start + first * transfer->stride;
+    if (transfer->plane_count)
+        split_pixels(worker, transfer, to, pixels, count, end - first);
+    else
+        gather_fields(worker, step, to, pixels, transfer->stride, count);
+}
+
+/* For a run that takes each pixel twice, from the first of a pair. */
+static void load_pairs(const struct worker *worker, const struct step *step, char *const *to,
+                       struct row row, int64_t x, int64_t count)
+{
+    const struct transfer *transfer = step->plan;
+    int64_t pairs = divide_up(count, 2);
+    char *halves[MAX_FIELDS], *next = worker->scratch + transfer->halves;
+    for (int i = 0; i < step->output_count; i++) {
+        halves[i] = next;
+        next += (round_up(pairs, BLOCK) + BLOCK) * transfer->fields[i].size;
+    }
+    load_pixels(worker, step, halves, row, x, pairs);
+    for (int i = 0; i < step->output_count; i++) {
+        struct operand twice[] = {{halves[i], 1}, {halves[i], 1}};
+        worker->loops->merges[size_class(transfer->fields[i].size)][2](to[i], twice, pairs);
+    }
+}
+
+/* Loads 1 to `limit` points from x on, and says how many. */
+static int64_t load_some(const struct worker *worker, const struct step *step, char *const *to,
+                         struct row row, int64_t x, int64_t limit)
+{
+    const struct transfer *transfer = step->plan;
+    const struct access *access = transfer->access;
+    int64_t in_run = x < access->run.begin ? 0 : smaller(limit, row.run_end - x);
+    if (in_run > 0 && access->run.shift == 0) {
+        load_pixels(worker, step, to, row, x, in_run);
+        return in_run;
+    }
+    if (in_run > 0 && access->run.shift == 1 && (x + access->run.offset) % 2 == 0) {
+        load_pairs(worker, step, to, row, x, in_run);
+        return in_run;
+    }
+    struct piece piece = chain_piece(&x_term(worker, access)->chain, x, limit);
+    gather_fields(worker, step, to, row.start + piece.first * transfer->stride,
+                  piece.step * transfer->stride, piece.count);
+    return piece.count;
+}
+
+static void load_row(const struct worker *worker, const struct step *step, char **to,
+                     struct row row, int64_t x, int64_t width)
+{
+    const struct transfer *transfer = step->plan;
+    for (int64_t done = 0; done < width;) {
+        int64_t count = load_some(worker, step, to, row, x + done, width - done);
+        for (int i = 0; i < step->output_count; i++)
+            to[i] += count * transfer->fields[i].size;
+        done += count;
+    }
+}
+
+static void run_load(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct transfer *transfer = step->plan;
+    const struct access *access = transfer->access;
+    struct row row = access_row(worker, access, strip->y);
+    if (transfer->borrows && strip->rows == 1 && strip->x >= access->run.begin &&
+        strip->x + round_up(strip->count, BLOCK) <= row.run_end) {
+        strip->slots[step->outputs[0]].at = row.start + transfer->fields[0].offset +
+                                            (strip->x + access->run.offset) * transfer->stride;
+        return;
+    }
+    char *to[MAX_FIELDS];
+    for (int i = 0; i < step->output_count; i++) {
+        struct slot *slot = &strip->slots[step->outputs[i]];
+        to[i] = slot->at = slot->home;
+    }
+    load_row(worker, step, to, row, strip->x, strip->width);
+    for (int64_t y = strip->y + 1; y < strip->y + strip->rows; y++)
+        load_row(worker, step, to, access_row(worker, access, y), strip->x, strip->width);
+}
+
+static void run_uniform_load(struct worker *worker, const struct step *step,
+                             const struct strip *strip)
+{
+    const struct transfer *transfer = step->plan;
+    char *to[MAX_FIELDS];
+    for (int i = 0; i < step->output_count; i++)
+        to[i] = strip->slots[step->outputs[i]].at;
+    int64_t x = chain_piece(&x_term(worker, transfer->access)->chain, strip->x, 1).first;
+    const char *pixel = access_row(worker, transfer->access, strip->y).start + x * transfer->stride;
+    gather_fields(worker, step, to, pixel, 0, BLOCK);
+}
+
+bool add_load(struct compiler *compiler, int32_t index)
+{
+    const struct layer *layer = compiler->layer;
+    struct value *values = compiler->routine->values;
+    enum varies varies = values[index].varies;
+    struct transfer *transfer = transfer_for(compiler, index);
+    struct step *step = add_step(compiler, varies == VARIES_BY_POINT ? run_load : run_uniform_load,
+                                 varies, 0, count_alike(layer, index));
+    if (!transfer || !step)
+        return false;
+    step->plan = transfer;
+    int64_t capacity = compiler->routine->capacity, halves_size = 0;
+    for (int32_t i = index, field = 0; i >= 0; i = next_alike(layer, i)) {
+        step->outputs[field++] = i;
+        values[i].may_borrow = true;
+        halves_size += strip_size(divide_up(capacity, 2), values[i].type);
+    }
+    if (varies != VARIES_BY_POINT)
+        return true;
+    transfer->borrows = transfer->is_packed && !compiler->pass->stage->in_place &&
+                        !(values[index].in_ring && !compiler->routine->lends_rows);
+    if (transfer->plane_count > step->output_count)
+        transfer->spare = reserve(compiler, strip_size(capacity, values[index].type));
+    if (transfer->access->run.shift == 1)
+        transfer->halves = reserve(compiler, halves_size);
+    return true;
+}
+
+static void run_position(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct access *access = step->plan;
+    const struct term *term = x_term(worker, access);
+    int size = scalar_size(step->instruction->type);
+    ramp_loop *ramp = worker->loops->ramps[size_class(size)];
+    char *to = strip->slots[step->outputs[0]].at;
+    for (int64_t y = strip->y; y < strip->y + strip->rows; y++) {
+        bool unused = false;
+        int64_t start = row_offset(worker, access, y, term[-1].stride, &unused);
+        for (int64_t done = 0; done < strip->width;) {
+            struct piece piece = chain_piece(&term->chain, strip->x + done, strip->width - done);
+            int64_t first = start + piece.first * term->stride;
+            if (step->varies != VARIES_BY_POINT) {
+                ramp(to, first, 0, BLOCK);
+                return;
+            }
+            ramp(to, first, piece.step * term->stride, piece.count);
+            to += piece.count * size;
+            done += piece.count;
+        }
+    }
+}
+
+bool add_position(struct compiler *compiler, int32_t index)
+{
+    const struct instruction *instruction = &compiler->layer->instructions[index];
+    struct step *step =
+        add_step(compiler, run_position, compiler->routine->values[index].varies, 0, 1);
+    if (!step)
+        return false;
+    step->instruction = instruction;
+    step->plan = &compiler->layer->accesses[instruction->source];
+    step->outputs[0] = index;
+    return true;
+}

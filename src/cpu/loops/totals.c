@@ -1,0 +1,138 @@
+/* The loops of reductions and scans. Lanes are the same for every instruction set, and are folded
+ * in one order, so float sums are too. */
+#include "math/arithmetic.h"
+
+#include "cpu/loops/variant.h"
+
+#define JOIN_ADD(T) add_##T
+#define JOIN_MIN(T) minimum_##T
+#define JOIN_MAX(T) maximum_##T
+
+/* Joins `count` values, of at least LANES, in lanes of type LANE; the rest go one by one. */
+#define DEFINE_TOTAL(combine, T, LANE, TOTAL, LANES)                                               \
+    static void total_##combine##_##T(struct total *total, const void *values,                     \
+                                      const i64 *positions, int64_t count)                         \
+    {                                                                                              \
+        const T *in = values;                                                                      \
+        TOTAL so_far = total->value.as_##TOTAL;                                                    \
+        int64_t at = 0;                                                                            \
+        (void)positions;                                                                           \
+        if (count >= (LANES)) {                                                                    \
+            LANE lanes[LANES];                                                                     \
+            for (int i = 0; i < (LANES); i++)                                                      \
+                lanes[i] = (LANE)in[i];                                                            \
+            for (at = (LANES); at + (LANES) <= count; at += (LANES)) {                             \
+                VECTORISED                                                                         \
+                for (int i = 0; i < (LANES); i++)                                                  \
+                    lanes[i] = JOIN_##combine(LANE)(lanes[i], (LANE)in[at + i]);                   \
+            }                                                                                      \
+            so_far = JOIN_##combine(TOTAL)(so_far, fold_##combine##_##LANE(lanes, LANES));         \
+        }                                                                                          \
+        for (; at < count; at++)                                                                   \
+            so_far = JOIN_##combine(TOTAL)(so_far, (TOTAL)in[at]);                                 \
+        total->value.as_##TOTAL = so_far;                                                          \
+    }
+
+#define DEFINE_FOLD_INTEGERS(combine, TOTAL, LANE)                                                 \
+    INLINE TOTAL fold_##combine##_##LANE(const LANE *lanes, int count)                             \
+    {                                                                                              \
+        TOTAL so_far = COMBINE_##combine == COMBINE_ADD ? 0 : (TOTAL)lanes[0];                     \
+        for (int i = 0; i < count; i++)                                                            \
+            so_far = JOIN_##combine(TOTAL)(so_far, (TOTAL)lanes[i]);                               \
+        return so_far;                                                                             \
+    }
+#define DEFINE_FOLD_FLOATS(combine, T)                                                             \
+    INLINE T fold_##combine##_##T(T *lanes, int count)                                             \
+    {                                                                                              \
+        _Pragma("GCC unroll 6") for (int half = count / 2; half > 0; half /= 2)                    \
+        {                                                                                          \
+            for (int i = 0; i < half; i++)                                                         \
+                lanes[i] = JOIN_##combine(T)(lanes[i], lanes[half + i]);                           \
+        }                                                                                          \
+        return lanes[0];                                                                           \
+    }
+#define DEFINE_FOLD_EXTREME(combine, T) DEFINE_FOLD_INTEGERS(combine, T, T)
+
+DEFINE_FOLD_INTEGERS(ADD, i32, i16)
+DEFINE_FOLD_INTEGERS(ADD, i64, i32)
+DEFINE_FOLD_INTEGERS(ADD, u64, u64)
+DEFINE_FOLD_FLOATS(ADD, f64)
+FOR_INTEGERS(DEFINE_FOLD_EXTREME, MIN)
+FOR_INTEGERS(DEFINE_FOLD_EXTREME, MAX)
+FOR_FLOATS(DEFINE_FOLD_FLOATS, MIN)
+FOR_FLOATS(DEFINE_FOLD_FLOATS, MAX)
+
+_Static_assert(LONGEST_STRIP / 64 * 255 <= INT16_MAX, "a lane holds the sum of a strip's bytes");
+DEFINE_TOTAL(ADD, u8, i16, i64, 64)
+DEFINE_TOTAL(ADD, i8, i16, i64, 64)
+DEFINE_TOTAL(ADD, u16, i32, i64, 32)
+DEFINE_TOTAL(ADD, i16, i32, i64, 32)
+DEFINE_TOTAL(ADD, u32, u64, u64, 32)
+DEFINE_TOTAL(ADD, i32, u64, u64, 32)
+DEFINE_TOTAL(ADD, u64, u64, u64, 32)
+DEFINE_TOTAL(ADD, i64, u64, u64, 32)
+DEFINE_TOTAL(ADD, f32, f64, f64, 32)
+DEFINE_TOTAL(ADD, f64, f64, f64, 32)
+
+#define DEFINE_EXTREME(combine, T) DEFINE_TOTAL(combine, T, T, T, (sizeof(T) == 8 ? 32 : 64))
+FOR_NUMBERS(DEFINE_EXTREME, MIN)
+FOR_NUMBERS(DEFINE_EXTREME, MAX)
+
+/* Most strips hold no new extreme, and their positions are never read. */
+#define DEFINE_ARG(combine, T)                                                                     \
+    INLINE bool ties_##combine##_##T(T a, T b)                                                     \
+    {                                                                                              \
+        return equal_##T(a, b) | (not_equal_##T(a, a) & not_equal_##T(b, b));                      \
+    }                                                                                              \
+    static void total_ARG##combine##_##T(struct total *total, const void *values,                  \
+                                         const i64 *positions, int64_t count)                      \
+    {                                                                                              \
+        const T *in = values;                                                                      \
+        struct total strip = {.value.as_##T = in[0]};                                              \
+        total_##combine##_##T(&strip, values, NULL, count);                                        \
+        T extreme = JOIN_##combine(T)(total->value.as_##T, strip.value.as_##T);                    \
+        if (!ties_##combine##_##T(extreme, strip.value.as_##T))                                    \
+            return;                                                                                \
+        i64 first =                                                                                \
+            ties_##combine##_##T(extreme, total->value.as_##T) ? total->position : INT64_MAX;      \
+        for (int64_t i = 0; i < count; i++) {                                                      \
+            i64 position = positions[i];                                                           \
+            first =                                                                                \
+                minimum_i64(first, ties_##combine##_##T(extreme, in[i]) ? position : INT64_MAX);   \
+        }                                                                                          \
+        total->value.as_##T = extreme;                                                             \
+        total->position = first;                                                                   \
+    }
+FOR_NUMBERS(DEFINE_ARG, MIN)
+FOR_NUMBERS(DEFINE_ARG, MAX)
+
+#define DEFINE_SCAN(combine, T)                                                                    \
+    static void scan_##combine##_##T(void *out, const void *values, union scalar *running,         \
+                                     union scalar carry, int64_t count)                            \
+    {                                                                                              \
+        T so_far = running->as_##T;                                                                \
+        _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++)                                \
+        {                                                                                          \
+            so_far = JOIN_##combine(T)(so_far, ((const T *)values)[i]);                            \
+            ((T *)out)[i] = JOIN_##combine(T)(carry.as_##T, so_far);                               \
+        }                                                                                          \
+        running->as_##T = so_far;                                                                  \
+    }
+FOR_NUMBERS(DEFINE_SCAN, ADD)
+FOR_NUMBERS(DEFINE_SCAN, MIN)
+FOR_NUMBERS(DEFINE_SCAN, MAX)
+
+#define ENTER(kind, combine, T)                                                                    \
+    loops->kind##s[COMBINE_##combine][SCALAR_##T] = kind##_##combine##_##T;
+
+void VARIANT(fill_totals)(struct loops *loops)
+{
+    FOR_NUMBERS(ENTER, total, ADD)
+    FOR_NUMBERS(ENTER, total, MIN)
+    FOR_NUMBERS(ENTER, total, MAX)
+    FOR_NUMBERS(ENTER, total, ARGMIN)
+    FOR_NUMBERS(ENTER, total, ARGMAX)
+    FOR_NUMBERS(ENTER, scan, ADD)
+    FOR_NUMBERS(ENTER, scan, MIN)
+    FOR_NUMBERS(ENTER, scan, MAX)
+}

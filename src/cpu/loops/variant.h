@@ -1,0 +1,25 @@
+/* For the files that are built once for each instruction set, with ISA as its name. */
+#ifndef WEFT_CPU_LOOPS_VARIANT_H
+#define WEFT_CPU_LOOPS_VARIANT_H
+
+#include "cpu/loops/loops.h"
+
+#define JOINED(name, isa) name##_##isa
+#define SUFFIXED(name, isa) JOINED(name, isa)
+#define VARIANT(name) SUFFIXED(name, ISA)
+
+/* The next loop's turns do not depend on each other, whatever its pointers. */
+#define VECTORISED _Pragma("omp simd")
+#define INLINE static inline __attribute__((always_inline, unused))
+
+/* The block of an operand that starts at point `at`. */
+#define BLOCK_OF(type, operand, at_) ((const type *)(operand).at + (at_) * (operand).step)
+
+void VARIANT(fill_loops)(struct loops *loops);
+void VARIANT(fill_primitives)(struct loops *loops);
+void VARIANT(fill_converts)(struct loops *loops);
+void VARIANT(fill_layouts)(struct loops *loops);
+void VARIANT(fill_taps)(struct loops *loops);
+void VARIANT(fill_totals)(struct loops *loops);
+
+#endif

@@ -1,0 +1,31 @@
+/* Runs a routine's steps over a strip. */
+#include "cpu/access.h"
+
+void routine_set_up(struct worker *worker, const struct routine *routine)
+{
+    struct slot *slots = routine_slots(worker, routine);
+    for (int i = 0; i < routine->value_count; i++) {
+        slot_place(&slots[i], worker->scratch + routine->values[i].home);
+        slots[i].step = routine->values[i].varies == VARIES_BY_POINT;
+    }
+    for (int i = 0; i < routine->step_count; i++)
+        if (routine->steps[i].memory)
+            *(struct kept *)(worker->scratch + routine->steps[i].memory) = (struct kept){0};
+    struct strip point = {routine->layer->y.begin, routine->layer->x.begin, 1, 1, 1, slots};
+    for (int i = 0; i < routine->setup_count; i++)
+        routine->steps[i].run(worker, &routine->steps[i], &point);
+}
+
+void routine_run(struct worker *worker, const struct routine *routine, int64_t y, int64_t x,
+                 int64_t rows, int64_t width)
+{
+    struct strip strip = {y, x, rows, width, rows * width, routine_slots(worker, routine)};
+    for (int i = 0; i < routine->placement_count; i++) {
+        const struct placement *placement = &routine->placements[i];
+        char *memory = access_whole_blocks(worker, placement->access, &strip);
+        strip.slots[placement->value].at = memory ? memory : strip.slots[placement->value].home;
+    }
+    const struct step *end = routine->steps + routine->step_count;
+    for (const struct step *step = routine->steps + routine->setup_count; step < end; step++)
+        step->run(worker, step, &strip);
+}

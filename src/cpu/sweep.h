@@ -1,0 +1,42 @@
+/* What sweeps along x and along y share. */
+#ifndef WEFT_CPU_SWEEP_H
+#define WEFT_CPU_SWEEP_H
+
+#include "cpu/access.h"
+#include "cpu/compiler.h"
+
+struct sweep_plan {
+    const struct sweep *sweep;
+    struct routine *source;
+    /* A copy is the maximum of one unsigned integer, so it has loops whatever its type. */
+    enum combine combine;
+    enum scalar_type type;
+    union scalar start;
+    int size;
+    int32_t *products; /* the source's, for each of the step's values */
+    int64_t table;     /* the place of a table of its own */
+    int64_t columns; /* along x: the place of struct columns' tables, or 0 for none */
+};
+
+/* The spans of the worker's item. */
+static inline const struct span *sweep_spans(const struct worker *worker, const struct sweep *sweep)
+{
+    const char *table = buffer_address(&worker->buffers[sweep->spans], worker->bindings);
+    return (const struct span *)table + chosen_item(worker, &sweep->item) * sweep->length;
+}
+
+/* From element `first` of the table on; NULL for a sweep without weights. */
+static inline const char *sweep_weights(const struct worker *worker, const struct sweep_plan *plan,
+                                        int64_t first)
+{
+    if (!plan->sweep->weighted)
+        return NULL;
+    return buffer_address(&worker->buffers[plan->sweep->weights], worker->bindings) +
+           first * plan->size;
+}
+
+/* Each finishes the step, and gives the source its capacity and its ring. */
+void plan_sweep_x(struct compiler *compiler, struct step *step, struct sweep_plan *plan);
+void plan_sweep_y(struct compiler *compiler, struct step *step, struct sweep_plan *plan);
+
+#endif

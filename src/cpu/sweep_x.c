@@ -1,0 +1,176 @@
+/* Sweeps along x. The spans of a tile's columns are looked up once, and serve all of its rows. The
+ * source is computed a strip at a time; tiles are sized so that one strip is usually enough. */
+#include <stdlib.h>
+
+#include "base/sizes.h"
+#include "cpu/sweep.h"
+
+enum { MOST_COLUMN_TAPS = 128 };
+
+enum method {
+    BY_SPANS,   /* any spans, one result at a time */
+    BY_SLIDING, /* each span is the last one moved on by one */
+    BY_COLUMNS  /* short spans of f32, a vector of results at a time */
+};
+
+struct tile_spans {
+    struct kept kept;
+    struct range source; /* empty when no result is used */
+    enum method method;
+    struct columns columns;
+    struct span spans[];
+};
+
+static bool slides(const struct span *spans, int64_t count, bool weighted)
+{
+    for (int64_t i = 1; i < count; i++)
+        if (spans[i].start != spans[0].start + i || spans[i].count != spans[0].count ||
+            (weighted && spans[i].weights != spans[0].weights))
+            return false;
+    return true;
+}
+
+static void fill_columns(const struct worker *worker, const struct sweep_plan *plan,
+                         struct tile_spans *tile, int64_t count)
+{
+    const f32 *table = (const f32 *)sweep_weights(worker, plan, 0);
+    int64_t padded = round_up(count, BLOCK);
+    int longest = 1, shortest = plan->sweep->longest;
+    i32 *starts = (i32 *)(worker->scratch + plan->columns), *counts = starts + padded;
+    f32 *weights = (f32 *)(counts + padded);
+    for (int64_t i = 0; i < count; i++)
+        longest = (int)larger(longest, tile->spans[i].count);
+    for (int64_t i = 0; i < padded; i++) {
+        struct span span = tile->spans[smaller(i, count - 1)];
+        f32 *column = weights + i / COLUMN_GROUP * COLUMN_GROUP * longest + i % COLUMN_GROUP;
+        starts[i] = (i32)(span.start - tile->source.begin);
+        counts[i] = span.count;
+        shortest = (int)smaller(shortest, span.count);
+        for (int64_t tap = 0; tap < longest; tap++)
+            column[tap * COLUMN_GROUP] = tap < span.count ? table[span.weights + tap] : 0;
+    }
+    tile->columns = (struct columns){starts, counts, weights, shortest, longest, 0};
+    for (int64_t i = 0; i < padded; i++) {
+        int64_t spread = starts[i] - starts[i / COLUMN_GROUP * COLUMN_GROUP];
+        tile->columns.spread = (int)larger(tile->columns.spread, spread < 0 ? INT32_MAX : spread);
+    }
+}
+
+static void look_up_spans(const struct worker *worker, const struct sweep_plan *plan,
+                          struct tile_spans *tile, const struct strip *strip)
+{
+    const struct span *spans = sweep_spans(worker, plan->sweep);
+    struct range source = {INT64_MAX, 0};
+    bool any_used = false;
+    for (int64_t i = 0; i < strip->count; i++) {
+        bool unused = false;
+        struct span span = spans[chain_follow(&plan->sweep->chain, strip->x + i, &unused)];
+        source.begin = smaller(source.begin, span.start);
+        source.end = larger(source.end, span.start + span.count);
+        any_used |= !unused;
+        tile->spans[i] = span;
+    }
+    tile->source = any_used ? source : (struct range){0, 0};
+    tile->method = BY_SPANS;
+    if (!any_used || source.end - source.begin > plan->source->capacity)
+        return;
+    if (slides(tile->spans, strip->count, plan->sweep->weighted)) {
+        tile->method = BY_SLIDING;
+    } else if (plan->columns) {
+        tile->method = BY_COLUMNS;
+        fill_columns(worker, plan, tile, strip->count);
+    }
+}
+
+static void slide(const struct worker *worker, const struct sweep_plan *plan, struct span span,
+                  char *out, const char *source, int64_t count)
+{
+    const char *sources[MAX_TAPS];
+    for (int64_t done = 0; done < span.count; done += MAX_TAPS) {
+        struct taps taps = {.count = (int)smaller(MAX_TAPS, span.count - done),
+                            .sources = sources,
+                            .weights = sweep_weights(worker, plan, span.weights + done),
+                            .partial = done ? out : NULL,
+                            .start = plan->start};
+        for (int i = 0; i < taps.count; i++)
+            sources[i] = source + (done + i) * plan->size;
+        worker->loops->taps[plan->combine][plan->type][plan->type][plan->type](out, &taps, count);
+    }
+}
+
+/* Takes the source's points in `part` into the results. */
+static void take_in(struct worker *worker, const struct step *step, const struct tile_spans *tile,
+                    const struct strip *strip, struct range part)
+{
+    const struct sweep_plan *plan = step->plan;
+    const struct routine *routine = plan->source;
+    for (int i = 0; i < routine->product_count; i++)
+        slot_place(&routine_slots(worker, routine)[routine->products[i].value],
+                   worker->scratch + routine->products[i].ring);
+    routine_run(worker, routine, strip->y, part.begin, 1, part.end - part.begin);
+    for (int i = 0; i < step->output_count; i++) {
+        const char *source = worker->scratch + routine->products[plan->products[i]].ring;
+        char *out = strip->slots[step->outputs[i]].at;
+        if (tile->method == BY_SLIDING) {
+            slide(worker, plan, tile->spans[0], out, source, strip->count);
+        } else if (tile->method == BY_COLUMNS) {
+            worker->loops->columns((f32 *)out, (const f32 *)source, &tile->columns, strip->count);
+        } else {
+            struct spans spans = {tile->spans, source,   sweep_weights(worker, plan, 0),
+                                  part.begin,  part.end, plan->start};
+            worker->loops->spans[plan->combine][plan->type](out, &spans, strip->count);
+        }
+    }
+}
+
+/* The first point of the source from `at` on that a span holds, or its end. */
+static int64_t next_wanted(const struct tile_spans *tile, int64_t count, int64_t at)
+{
+    int64_t next = tile->source.end;
+    for (int64_t i = 0; i < count && next > at; i++)
+        if (tile->spans[i].start + tile->spans[i].count > at)
+            next = smaller(next, larger(at, tile->spans[i].start));
+    return next;
+}
+
+static void run_sweep_x(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct sweep_plan *plan = step->plan;
+    struct tile_spans *tile = (struct tile_spans *)(worker->scratch + step->memory);
+    bool unused = false;
+    chain_follow(&plan->sweep->rows, strip->y, &unused);
+    if (unused)
+        return;
+    if (!still_holds(&tile->kept, chosen_item(worker, &plan->sweep->item), strip))
+        look_up_spans(worker, plan, tile, strip);
+    for (int64_t at = tile->source.begin; at < tile->source.end;) {
+        struct range part = {at, smaller(at + plan->source->capacity, tile->source.end)};
+        take_in(worker, step, tile, strip, part);
+        at = next_wanted(tile, strip->count, part.end);
+    }
+}
+
+/* About how many points of the source `count` results read. */
+static double source_width(const struct sweep *sweep, int64_t count)
+{
+    double width = (double)count * (double)sweep->source_length / (double)sweep->length;
+    for (int i = 0; i < sweep->chain.count; i++)
+        width *= (double)larger(1, llabs(sweep->chain.links[i].scale));
+    return fmin(width + sweep->longest + 2, (double)sweep->source_length);
+}
+
+void plan_sweep_x(struct compiler *compiler, struct step *step, struct sweep_plan *plan)
+{
+    const struct sweep *sweep = plan->sweep;
+    int64_t capacity = round_up(compiler->routine->capacity, BLOCK);
+    double width = source_width(sweep, compiler->routine->capacity);
+    compiler->wants_narrower |= width > LONGEST_STRIP && sweep->longest < LONGEST_STRIP / 2;
+    plan->source->capacity = (int64_t)fmin(width, (double)compiler->source_limit);
+    plan->source->ring_rows = 1;
+    step->run = run_sweep_x;
+    step->memory = reserve(compiler, (int64_t)sizeof(struct tile_spans) +
+                                         capacity * (int64_t)sizeof(struct span));
+    if (sweep->weighted && sweep->type == SCALAR_f32 && sweep->longest <= MOST_COLUMN_TAPS)
+        plan->columns =
+            reserve_hot(compiler, capacity * (sweep->longest + 2) * (int64_t)sizeof(f32));
+}

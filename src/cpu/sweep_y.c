@@ -1,0 +1,76 @@
+/* Sweeps along y. The source's rows are kept in a ring, so overlapping spans compute each once. A
+ * span that is longer than the ring is joined a ring at a time. */
+#include "base/sizes.h"
+#include "cpu/sweep.h"
+
+/* Where each row of the ring lies, product by product: a plain load is read where it is. */
+static const char **row_table(const struct worker *worker, const struct sweep_plan *plan,
+                              int product)
+{
+    return (const char **)(worker->scratch + plan->table) +
+           2 * (ptrdiff_t)product * plan->source->ring_rows;
+}
+
+static void compute_row(struct worker *worker, const struct sweep_plan *plan, int64_t y,
+                        int64_t turn, const struct strip *strip)
+{
+    const struct routine *source = plan->source;
+    struct slot *slots = routine_slots(worker, source);
+    for (int i = 0; i < source->product_count; i++) {
+        const struct product *product = &source->products[i];
+        slot_place(&slots[product->value], worker->scratch + product->ring + turn * product->pitch);
+    }
+    routine_run(worker, source, y, strip->x, 1, strip->count);
+    /* The table goes round twice, so that the rows of any span are together in it. */
+    for (int i = 0; i < source->product_count; i++) {
+        const char **rows = row_table(worker, plan, i);
+        rows[turn] = rows[turn + source->ring_rows] = slots[source->products[i].value].at;
+    }
+}
+
+static void run_sweep_y(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct sweep_plan *plan = step->plan;
+    bool unused = false;
+    int64_t at = chain_follow(&plan->sweep->chain, strip->y, &unused);
+    if (unused)
+        return;
+    struct span span = sweep_spans(worker, plan->sweep)[at];
+    int ring_rows = plan->source->ring_rows;
+    struct kept_rows *kept = kept_rows_for(worker, step, strip, ring_rows);
+    int64_t first_turn = span.start % ring_rows;
+    for (int64_t done = 0; done < span.count; done += ring_rows) {
+        struct taps taps = {.count = (int)smaller(ring_rows, span.count - done),
+                            .weights = sweep_weights(worker, plan, span.weights + done),
+                            .start = plan->start};
+        for (int64_t i = 0, turn = first_turn; i < taps.count; i++) {
+            int64_t y = span.start + done + i;
+            if (kept->rows[turn] != y)
+                compute_row(worker, plan, y, turn, strip);
+            kept->rows[turn] = y;
+            turn = turn + 1 < ring_rows ? turn + 1 : 0;
+        }
+        for (int i = 0; i < step->output_count; i++) {
+            enum scalar_type from = plan->source->products[plan->products[i]].type;
+            char *out = strip->slots[step->outputs[i]].at;
+            from = from == plan->sweep->type ? plan->type : from;
+            taps.sources = row_table(worker, plan, plan->products[i]) + first_turn;
+            taps.partial = done ? out : NULL;
+            worker->loops->taps[plan->combine][from][plan->type][plan->type](out, &taps,
+                                                                             strip->count);
+        }
+    }
+}
+
+void plan_sweep_y(struct compiler *compiler, struct step *step, struct sweep_plan *plan)
+{
+    struct routine *source = plan->source;
+    int64_t rows = smaller(plan->sweep->longest, compiler->ring_limit);
+    source->capacity = compiler->routine->capacity;
+    source->ring_rows = (int32_t)rows;
+    source->lends_rows = true;
+    step->run = run_sweep_y;
+    step->memory =
+        reserve(compiler, (int64_t)sizeof(struct kept_rows) + rows * (int64_t)sizeof(i64));
+    plan->table = reserve(compiler, 2 * rows * source->product_count * (int64_t)sizeof(char *));
+}

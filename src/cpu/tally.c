@@ -1,0 +1,81 @@
+/* Steps that feed accumulators and read them. */
+#include "cpu/compiler.h"
+#include "cpu/worker.h"
+
+static const struct accumulator *accumulator_of(const struct pass *pass,
+                                                const struct instruction *instruction)
+{
+    return &pass->stage->accumulators[instruction->source];
+}
+
+static void run_reduce(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct accumulator *accumulator = accumulator_of(worker->pass, step->instruction);
+    const char *positions = strip->slots[step->inputs[step->input_count - 1]].at;
+    worker->loops->totals[accumulator->combine][accumulator->operand_type](
+        &worker->tallies[step->instruction->source].total, strip->slots[step->inputs[0]].at,
+        step->input_count > 1 ? (const i64 *)positions : NULL, strip->count);
+}
+
+static void run_scan(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct accumulator *accumulator = accumulator_of(worker->pass, step->instruction);
+    struct tally *tally = &worker->tallies[step->instruction->source];
+    tally->scanned = strip->slots[step->outputs[0]].at;
+    worker->loops->scans[accumulator->combine][accumulator->type](
+        tally->scanned, strip->slots[step->inputs[0]].at, &tally->total.value, tally->carry,
+        strip->count);
+}
+
+bool add_accumulate(struct compiler *compiler, int32_t index)
+{
+    const struct instruction *instruction = &compiler->layer->instructions[index];
+    const struct accumulator *accumulator = accumulator_of(compiler->pass, instruction);
+    bool scans = compiler->pass->stage->kind == STAGE_SCAN;
+    int count = operand_count(instruction);
+    int32_t values = add_strip_of(compiler, instruction->operands[0],
+                                  scans ? accumulator->type : accumulator->operand_type);
+    int32_t last =
+        count > 1 ? add_strip_of(compiler, instruction->operands[1], SCALAR_i64) : values;
+    struct step *step =
+        add_step(compiler, scans ? run_scan : run_reduce, VARIES_BY_POINT, count, scans);
+    if (values == NO_VALUE || last == NO_VALUE || !step)
+        return false;
+    step->instruction = instruction;
+    step->inputs[0] = values;
+    step->inputs[count - 1] = last;
+    if (scans) {
+        step->outputs[0] = index;
+        step->may_overwrite = true;
+        compiler->routine->values[index] =
+            (struct value){.type = accumulator->type, .varies = VARIES_BY_POINT, .lasts = true};
+    }
+    return true;
+}
+
+static void run_group_total(struct worker *worker, const struct step *step,
+                            const struct strip *strip)
+{
+    const struct total *total = &worker->tallies[step->instruction->source].total;
+    bool is_position = accumulator_of(worker->pass, step->instruction)->combine >= COMBINE_ARGMIN;
+    union scalar value = is_position ? (union scalar){.as_i64 = total->position} : total->value;
+    fill_block(worker, &strip->slots[step->outputs[0]], &value, step->instruction->type);
+}
+
+static void run_scanned(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    strip->slots[step->outputs[0]].at = worker->tallies[step->instruction->source].scanned;
+}
+
+bool add_total(struct compiler *compiler, int32_t index)
+{
+    struct value *value = &compiler->routine->values[index];
+    value->may_borrow = compiler->pass->stage->kind == STAGE_SCAN;
+    struct step *step =
+        add_step(compiler, value->may_borrow ? run_scanned : run_group_total, value->varies, 0, 1);
+    if (!step)
+        return false;
+    step->instruction = &compiler->layer->instructions[index];
+    step->outputs[0] = index;
+    return true;
+}

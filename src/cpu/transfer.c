@@ -1,0 +1,39 @@
+#include "cpu/transfer.h"
+
+static void find_planes(struct transfer *transfer, int field_count)
+{
+    int32_t size = transfer->fields[0].size;
+    int64_t count = transfer->stride / size;
+    if (!transfer->access->dense || transfer->stride % size || count < 2 || count > MAX_PLANES)
+        return;
+    for (int plane = 0; plane < count; plane++)
+        transfer->planes[plane] = -1;
+    for (int i = 0; i < field_count; i++) {
+        struct moved_field field = transfer->fields[i];
+        if (field.size != size || field.offset % size || field.offset < 0 ||
+            field.offset >= transfer->stride || transfer->planes[field.offset / size] >= 0)
+            return;
+        transfer->planes[field.offset / size] = i;
+    }
+    transfer->plane_count = (int32_t)count;
+}
+
+struct transfer *transfer_for(struct compiler *compiler, int32_t index)
+{
+    const struct layer *layer = compiler->layer;
+    const struct access *access = &layer->accesses[layer->instructions[index].source];
+    int rank = compiler->pass->stage->rank;
+    struct transfer *transfer = arena_allocate(compiler->arena, 1, sizeof *transfer);
+    if (!transfer)
+        return NULL;
+    transfer->access = access;
+    transfer->stride = access->terms[rank - 1].stride;
+    transfer->is_packed = access_is_packed(access, rank);
+    int count = 0;
+    for (int32_t i = index; i >= 0; i = next_alike(layer, i)) {
+        const struct field *field = &access->fields[layer->instructions[i].part];
+        transfer->fields[count++] = (struct moved_field){field->offset, scalar_size(field->type)};
+    }
+    find_planes(transfer, count);
+    return transfer;
+}
