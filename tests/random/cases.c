@@ -1,0 +1,87 @@
+#include "random/cases.h"
+
+#define STANDARDISE                                                                                \
+    "cast(f32) | subtract([123.675, 116.28, 103.53]) | divide([58.395, 57.12, 57.375]) | planar"
+
+const struct directed_case job_cases[] = {
+    {"a=u8:131x547x3", "a | resize(171, 41, filter=lanczos, antialias=false) | gray | "
+                       "threshold(less, 128) | sharpen"},
+    {"a=u8:9x1101x3", "a | " STANDARDISE},
+    {"y=u8:2x54x421x1 uv=u8:2x27x211x2",
+     "from_nv12(y, uv, matrix=bt709, range=limited) | resize(133, 17, filter=linear, "
+     "antialias=false) | pad(top=5, bottom=5, value=114) | " STANDARDISE},
+    {"a=u8:71x531x3",
+     "a | gray | gaussian(5) | gradient_magnitude(kernel=sobel, norm=l1) | greater(100)"},
+    {"x=f16:7x601x3 a=f32:3 b=f32:3 c=f32:3 d=f32:3",
+     "x | add(a) | multiply(b) | subtract(c) | divide(d)"},
+    {"a=f32:37x300 b=f32:37x300 m=u8:37x300",
+     "out i = norm_relative(a, b, norm=linf, mask=m); out j = norm_relative(a, b, norm=l1, "
+     "mask=m); out k = norm_relative(a, b, norm=l2, mask=m)"},
+    {"a=u8:37x701x3",
+     "out i = min(a, per=channel); out j = max(a, per=channel); out k = mean(a, per=channel)"},
+    {"a=u8:71x531 b=u8:71x531",
+     "out f = absdiff(a, b) | greater(40) | erode(3) | dilate(3); out n = count_nonzero(f)"},
+    {"a=f32:40001", "a | multiply(1.5) | add(-0.3) | abs | sqrt | sum"},
+    {0}};
+
+const struct directed_case window_cases[] = {
+    {"a=u8:70x270", "a | box(3, border=reflect) | gaussian(5, border=mirror) | erode(3)"},
+    {"a=i16:67x131x3",
+     "a | sharpen(border=wrap) | dilate(5, value=[1, -2, 3]) | box(3, border=constant)"},
+    {"a=u8:70x270", "a | gaussian(5) | crop(3, 2, 261, 66) | box(3) | pad(top=2, left=5, value=9)"},
+    {"a=f32:2x3", "a | gaussian(7, border=mirror) | box(5, border=reflect) | sharpen(border=wrap)"},
+    {"a=u8:1x1x3", "a | box(9, border=mirror) | erode(3, value=0) | gaussian(3, border=reflect)"},
+    {"a=u8:66x140",
+     "a | crop(1, 1, 130, 64) | gaussian(3, border=mirror) | crop(0, 0, 129, 63) | sharpen"},
+    {"a=u8:33x140x4", "a | pad(left=3, bottom=4, border=reflect) | erode(5) | pad(right=2, top=1, "
+                      "border=wrap) | box(3)"},
+    {"a=u16:40x150",
+     "a | box(3) | pad(left=2, right=2, top=2, bottom=2) | dilate(3, border=mirror)"},
+    {"a=u8:40x150", "a | box(3) | pad(left=9, right=1, top=1, bottom=7, value=200) | gaussian(5)"},
+    {"a=u8:70x300", "a | gaussian(9) | gaussian(9) | box(5) | erode(7)"},
+    {"a=f32:66x130",
+     "s = a | gaussian(5); out d = subtract(a, s); out e = s | gradient_magnitude; out m = max(d)"},
+    {"a=u8:70x130",
+     "b = a | erode(3, border=reflect); c = a | box(5, border=mirror); absdiff(b, c) | sharpen"},
+    {"a=u8:70x130x3", "a | planar | box(3) | flip | transpose | gaussian(3) | interleaved"},
+    {"a=f16:30x90",
+     "a | gaussian(21, border=reflect) | erode(13, border=wrap) | box(11, value=0.5)"},
+    {"a=i32:5000", "a | box(5) | dilate(101, border=mirror) | adjacent_difference(side=right)"},
+    {"a=u8:3x1100", "a | dilate(1023) | crop(500, 1, 9, 1)"},
+    {0}};
+
+const struct directed_case resize_cases[] = {
+    {"a=u8:90x300x3",
+     "a | crop(7, 3, 280, 80) | resize(131, 37, filter=cubic) | crop(1, 2, 129, 33) | box(3)"},
+    {"a=f32:20x70",
+     "a | pad(left=4, top=3, border=mirror) | resize(301, 70) | pad(right=3, bottom=2, value=1)"},
+    {"a=u8:41x91x4",
+     "a | gaussian(3) | resize(40, 20, filter=nearest) | resize(90, 67, filter=lanczos)"},
+    {"a=u16:300x1300", "a | resize(3, 2, filter=lanczos)"},
+    {"a=u8:1x1x3", "a | resize(300, 70, filter=cubic) | sharpen(border=mirror)"},
+    {"a=u8:3x40x150x3",
+     "r = a | planar | resize(75, 20); out r2 = r | flip; out m = mean(r, per=image)"},
+    {"a=u8:60x150", "a | flip([0, 1]) | transpose | resize(45, 200) | pad(left=2, top=3, "
+                    "border=reflect) | erode(3)"},
+    {"y=u8:35x131 uv=u8:18x66x2",
+     "from_nv12(y, uv, matrix=bt601, range=full) | crop(3, 1, 120, 33) | resize(50, 50) | gray"},
+    {"a=i32:40x90 b=i32:20x200",
+     "add(resize(a, 130, 30), resize(b, 130, 30, filter=cubic)) | box(3)"},
+    {0}};
+
+const struct directed_case total_cases[] = {
+    {"a=u32:70001", "a | cumsum(type=u32)"},
+    {"a=i16:50001", "s = a | select(greater(a, 0)); out t = s | multiply(2); out n = sum(t)"},
+    {"a=f32:37x300x3",
+     "out v = max_with_index(a, per=channel).value; out i = max_with_index(a, per=channel).index"},
+    {"a=f64:9001", "a | adjacent_difference"},
+    {"a=f32:70001", "a | abs | cumsum | sqrt"},
+    {"a=u8:70x300x3", "a | cast(f32) | normalize(mean(a, per=channel), std(a, per=channel))"},
+    {"a=u8:70x300x3 m=bool:70x300", "out s = select(a, m); out c = s | cumsum"},
+    {"a=i32:3x70x130x2",
+     "out r = sum(a, axis=[1]); out c = cumsum(a, axis=1); out i = argmin(a, axis=[0, 2])"},
+    {"a=u8:3000", "a | select(less(a, 0)) | sum"},
+    {"a=u8:0x5x3",
+     "out s = sum(a, per=channel); out m = mean(a); out c = cumsum(a); out b = box(a, 3)"},
+    {"a=cf32:40x130", "a | multiply(a) | adjacent_difference(axis=0) | norm(l2, axis=[1])"},
+    {0}};

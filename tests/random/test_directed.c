@@ -1,0 +1,101 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "random/cases.h"
+#include "random/trial.h"
+
+/* The stand-in is slow to compile, so it runs the first `few` cases once each. */
+static void check_cases(const struct directed_case *cases, int few)
+{
+    static const int trials[] = {[ON_CPU] = 10, [ON_STANDIN] = 1, [ON_GPU] = 3};
+    int failures = 0;
+    for (int i = 0; cases[i].inputs && (i < few || test_target() != ON_STANDIN); i++) {
+        for (int k = 0; k < trials[test_target()]; k++) {
+            struct trial trial = seeded_trial(10 * (uint64_t)i + k);
+            trial.placement = k < 2 ? (k == 0 ? REGION : PACKED) : SCATTERED;
+            trial.nasty = k >= 2;
+            failures += !check_text(cases[i].inputs, cases[i].text, &trial);
+        }
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void jobs(void **state)
+{
+    (void)state;
+    check_cases(job_cases, 9);
+}
+
+static void windows(void **state)
+{
+    (void)state;
+    check_cases(window_cases, 3);
+}
+
+static void resizes(void **state)
+{
+    (void)state;
+    check_cases(resize_cases, 2);
+}
+
+static void totals(void **state)
+{
+    (void)state;
+    check_cases(total_cases, 3);
+}
+
+static void each_border_after_each_other(void **state)
+{
+    (void)state;
+    static const char *const borders[] = {"replicate", "constant", "reflect", "mirror", "wrap"};
+    int failures = 0;
+    for (int pair = 0; pair < 25; pair += test_target() == ON_STANDIN ? 17 : 1) {
+        char text[128];
+        snprintf(text, sizeof text, "a | gaussian(5, border=%s) | add(3) | box(3, border=%s)",
+                 borders[pair / 5], borders[pair % 5]);
+        struct trial trial = seeded_trial(pair);
+        failures += !check_text(pair % 2 ? "a=u8:67x261" : "a=f32:3x2x3", text, &trial);
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void neighbours_in_place(void **state)
+{
+    (void)state;
+    struct trial trial = seeded_trial(1);
+    trial.placement = PACKED;
+    assert_true(check_text("a=i32:70001", "a | adjacent_difference(side=right)", &trial));
+    assert_true(check_text("a=u8:70x300", "a | box(3)", &trial));
+}
+
+/* A step that wraps loses nothing, so each one shows in the result. */
+static void ten_thousand_steps(void **state)
+{
+    (void)state;
+    if (test_target() == ON_STANDIN)
+        skip();
+    struct program program = {0};
+    program_add_inputs(&program, "a=u32:5x37");
+    for (int i = 0; i < 2500; i++)
+        program_add_statements(
+            &program, i % 100 ? "a = a | multiply(5, wrap=true) | add(7, wrap=true) | flip | copy"
+                              : "a = a | pad(left=1) | crop(1, 0, 37, 5) | erode(1) | copy");
+    struct trial trial = seeded_trial(0);
+    assert_true(check_program(&program, &trial));
+    program_free(&program);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(jobs),
+                                       cmocka_unit_test(windows),
+                                       cmocka_unit_test(resizes),
+                                       cmocka_unit_test(totals),
+                                       cmocka_unit_test(each_border_after_each_other),
+                                       cmocka_unit_test(neighbours_in_place),
+                                       cmocka_unit_test(ten_thousand_steps)};
+    test_stream();
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

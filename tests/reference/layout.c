@@ -1,0 +1,157 @@
+#include <stdio.h>
+
+#include "reference/judge.h"
+
+static void copy(const struct call *call, struct verdict *verdict)
+{
+    expect_copy(verdict, &call->operands[0].view);
+}
+
+static weft_view layout_listed(weft_type type, const struct operand *sizes)
+{
+    weft_view layout = {.type = type, .rank = (int)length_of(&sizes->view)};
+    for (int axis = 0; axis < layout.rank; axis++)
+        layout.shape[axis] = (int64_t)number_in(sizes, axis);
+    return layout;
+}
+
+static void full(const struct call *call, struct verdict *verdict)
+{
+    weft_view layout = layout_listed(type_named(call->operands[0].word), &call->operands[1]);
+    weft_view values = spread(&call->operands[2], &layout);
+    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);)
+        for (int part = 0; part < component_count(layout.type); part++)
+            expect_exactly(verdict, &w.point, part, number_at(&values, &w.point, part));
+}
+
+static void arange(const struct call *call, struct verdict *verdict)
+{
+    weft_view layout = layout_listed(type_named(call->operands[0].word), &call->operands[1]);
+    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);)
+        for (int part = 0; part < component_count(layout.type); part++)
+            expect_exactly(verdict, &w.point, part, part == 0 ? (real)w.index : 0);
+}
+
+static void reshape(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *x = &call->operands[0].view;
+    weft_view layout = layout_listed(x->type, &call->operands[1]);
+    for (int axis = 0; axis < layout.rank; axis++)
+        if (layout.shape[axis] == -1)
+            layout.shape[axis] = length_of(x) / -length_of(&layout);
+    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
+        struct point from = point_numbered(x, w.index);
+        for (int part = 0; part < component_count(x->type); part++)
+            expect_exactly(verdict, &w.point, part, number_at(x, &from, part));
+    }
+}
+
+static void axes(const struct call *call, struct verdict *verdict)
+{
+    weft_view view = call->operands[0].view;
+    snprintf(view.axes, sizeof view.axes, "%s", call->operands[1].word);
+    expect_copy(verdict, &view);
+}
+
+static void crop(const struct call *call, struct verdict *verdict)
+{
+    weft_view view = call->operands[0].view;
+    int along[] = {row_axis(&view), axis_of(&view, 'H')};
+    for (int i = 0; i < 2 && along[i] >= 0; i++)
+        view = sliced(&view, along[i], (int64_t)number_in(&call->operands[1 + i], 0),
+                      (int64_t)number_in(&call->operands[3 + i], 0));
+    expect_copy(verdict, &view);
+}
+
+static void pad(const struct call *call, struct verdict *verdict)
+{
+    static const char *const sides[][2] = {{"left", "right"}, {"top", "bottom"}};
+    const weft_view *x = &call->operands[0].view;
+    int along[] = {row_axis(x), axis_of(x, 'H')};
+    int64_t before[WEFT_MAX_RANK] = {0};
+    weft_view layout = *x;
+    for (int i = 0; i < 2 && along[i] >= 0; i++) {
+        before[along[i]] = (int64_t)number_in(option(call, sides[i][0]), 0);
+        layout.shape[along[i]] +=
+            before[along[i]] + (int64_t)number_in(option(call, sides[i][1]), 0);
+    }
+    weft_border border = border_option(call);
+    weft_view values = spread(option(call, "value"), &layout);
+    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
+        struct point from = w.point;
+        bool inside = true;
+        for (int axis = 0; axis < x->rank; axis++) {
+            from.at[axis] -= before[axis];
+            inside &= bring_inside(&from.at[axis], x->shape[axis], border);
+        }
+        for (int part = 0; part < component_count(x->type); part++)
+            expect_exactly(verdict, &w.point, part,
+                           inside ? number_at(x, &from, part) : number_at(&values, &w.point, part));
+    }
+}
+
+static void flip(const struct call *call, struct verdict *verdict)
+{
+    weft_view view = call->operands[0].view;
+    const struct operand *list = &call->operands[1];
+    if (!is_given(list))
+        view = flipped(&view, row_axis(&view));
+    for (int i = 0; is_given(list) && i < length_of(&list->view); i++)
+        view = flipped(&view, axis_numbered(&view, number_in(list, i)));
+    expect_copy(verdict, &view);
+}
+
+static void transpose(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *x = &call->operands[0].view;
+    const struct operand *list = &call->operands[1];
+    int rows = axis_of(x, 'H');
+    int columns = axis_of(x, 'W');
+    bool swaps = !is_given(list) && rows >= 0 && columns >= 0;
+    int order[WEFT_MAX_RANK];
+    for (int axis = 0; axis < x->rank; axis++) {
+        if (swaps)
+            order[axis] = axis == rows || axis == columns ? rows + columns - axis : axis;
+        else
+            order[axis] = axis_numbered(x, is_given(list) ? number_in(list, axis) : -1 - axis);
+    }
+    weft_view view = permuted(x, order);
+    for (int axis = 0; swaps && axis < x->rank; axis++)
+        view.axes[axis] = role_of(x, axis);
+    expect_copy(verdict, &view);
+}
+
+static void move_channels(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *x = &call->operands[0].view;
+    int channels = axis_of(x, 'C');
+    weft_view view = without_axis(x, channels);
+    if (channels >= 0) {
+        int to = is_operation(call, "planar") ? axis_of(&view, 'H') : view.rank;
+        view = with_axis(&view, to, x->shape[channels], 'C');
+        view.strides[to] = x->strides[channels];
+    }
+    expect_copy(verdict, &view);
+}
+
+static void channel(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *x = &call->operands[0].view;
+    weft_view plane = sliced(x, axis_of(x, 'C'), (int64_t)number_in(&call->operands[1], 0), 1);
+    plane = without_axis(&plane, axis_of(x, 'C'));
+    expect_copy(verdict, &plane);
+}
+
+const struct rule layout_rules[] = {{"copy", copy},
+                                    {"full", full},
+                                    {"arange", arange},
+                                    {"reshape", reshape},
+                                    {"axes", axes},
+                                    {"crop", crop},
+                                    {"pad", pad},
+                                    {"flip", flip},
+                                    {"transpose", transpose},
+                                    {"planar", move_channels},
+                                    {"interleaved", move_channels},
+                                    {"channel", channel},
+                                    {NULL, NULL}};
