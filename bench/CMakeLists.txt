@@ -1,0 +1,5 @@
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM areas REPLACE /CMakeLists.txt "")
+foreach(area ${areas})
+  add_subdirectory(${area})
+endforeach()
