@@ -20,13 +20,23 @@ struct finish {
     int next; /* the first output that has no destination yet */
 };
 
+static weft_status make_shell(struct job *job, const weft_view *layout, int part_count,
+                              weft_array **array)
+{
+    *array = array_shell(job->pipeline->stream, layout, part_count);
+    if (*array)
+        return WEFT_OK;
+    fail_no_memory(&job->error);
+    return WEFT_NO_MEMORY;
+}
+
 static weft_status make_destination(struct finish *finish, weft_array **array)
 {
     struct job *job = &finish->job;
     int output = finish->next++;
-    *array = array_shell(job->pipeline->stream, &job->outputs[output].view, 0);
+    weft_status status = make_shell(job, &job->outputs[output].view, 0, array);
     finish->destinations[output] = (struct destination){*array, claim_owned_input(job, output)};
-    return *array ? WEFT_OK : fail_no_memory(&job->error);
+    return status;
 }
 
 static weft_status make_arrays(struct finish *finish, const struct value *value,
@@ -34,10 +44,9 @@ static weft_status make_arrays(struct finish *finish, const struct value *value,
 
 static weft_status make_parts(struct finish *finish, const struct value *value, weft_array **array)
 {
-    weft_stream *stream = finish->job.pipeline->stream;
-    *array = array_shell(stream, &(weft_view){.device = stream->device}, value->part_count);
-    if (!*array)
-        return fail_no_memory(&finish->job.error);
+    weft_view nothing = {.device = finish->job.pipeline->stream->device};
+    if (make_shell(&finish->job, &nothing, value->part_count, array))
+        return WEFT_NO_MEMORY;
     for (int i = 0; i < value->part_count; i++) {
         weft_array **part = &(*array)->parts[i];
         weft_status status = make_arrays(finish, value->parts[i].value, part);
@@ -55,7 +64,9 @@ static weft_status make_arrays(struct finish *finish, const struct value *value,
 {
     weft_status status =
         value->part_count ? make_parts(finish, value, array) : make_destination(finish, array);
-    return status || value->count == NO_NODE ? status : make_destination(finish, &(*array)->count);
+    if (status || value->count == NO_NODE)
+        return status;
+    return make_destination(finish, &(*array)->count);
 }
 
 static weft_status use_view(struct finish *finish)

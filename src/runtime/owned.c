@@ -22,7 +22,11 @@ static const char *ownership_fault(const weft_pipeline *pipeline, const weft_arr
 
 weft_value weft_from_owned(weft_pipeline *pipeline, weft_array *array)
 {
-    const char *fault = pipeline ? ownership_fault(pipeline, array) : NULL;
+    if (!pipeline) {
+        weft_array_destroy(array);
+        return weft_from(NULL, NULL);
+    }
+    const char *fault = ownership_fault(pipeline, array);
     if (fault)
         pipeline_fail(pipeline, WEFT_INVALID,
                       "from_owned: expected an array of the pipeline's stream, got %s", fault);

@@ -37,7 +37,8 @@ static weft_status add_input(weft_plan *plan, struct job *job, int input)
     struct slot *slot = &plan->inputs[input];
     *slot = slot_for(&job->request.graph->inputs[input]);
     if (source->name) {
-        plan->named[plan->named_count++] = input;
+        slot->position = plan->named_count++;
+        plan->named[slot->position] = input;
         return make_port(plan, slot, source->name, &job->error);
     }
     if (!source->owner)

@@ -8,6 +8,7 @@
 /* An input or output, with what a run checks worked out in advance. */
 struct slot {
     weft_port port;    /* an input that runs do not bind has no name, and keeps its data */
+    int position;      /* of a named input among those that runs bind */
     int64_t low, high; /* as view_extent gives them */
     size_t alignment;
     bool is_batch;

@@ -11,10 +11,15 @@
 struct run {
     const weft_plan *plan;
     weft_stream *stream;
-    const weft_view *outputs;
-    const weft_view *inputs[MAX_PORTS]; /* the plan's own among them */
+    const weft_view *named, *outputs;
     void *input_data[MAX_PORTS], *output_data[MAX_PORTS];
 };
+
+static const weft_view *input_view(const struct run *run, int input)
+{
+    const struct slot *slot = &run->plan->inputs[input];
+    return slot->port.name ? &run->named[slot->position] : &slot->port.layout;
+}
 
 static weft_status check_batch(weft_stream *stream, const struct slot *slot, const weft_view *view,
                                weft_error *error)
@@ -92,7 +97,7 @@ static weft_status check_aliasing(const struct run *run, int output, weft_error 
         const struct slot *source = &plan->inputs[input];
         enum aliasing prepared = plan->aliasing[output * plan->input_count + input];
         if (prepared == ALIAS_OVERLAP || (!source->port.name && !plan->executable->reads[input]) ||
-            prepared == aliasing_of(slot, view, source, run->inputs[input]))
+            prepared == aliasing_of(slot, view, source, input_view(run, input)))
             continue;
         fail(error, WEFT_INVALID, "%s",
              prepared == ALIAS_SAME ? "they were prepared in place, so they must be one view"
@@ -102,16 +107,15 @@ static weft_status check_aliasing(const struct run *run, int output, weft_error 
     return WEFT_OK;
 }
 
-static weft_status bind_views(struct run *run, const weft_view *named, weft_error *error)
+static weft_status bind_views(struct run *run, weft_error *error)
 {
     const weft_plan *plan = run->plan;
     for (int input = 0; input < plan->input_count; input++) {
         const struct slot *slot = &plan->inputs[input];
-        const weft_view *view = slot->port.name ? named++ : &slot->port.layout;
+        const weft_view *view = input_view(run, input);
         weft_status status = slot->port.name ? check_view(run->stream, slot, view, error) : WEFT_OK;
         if (status)
             return blame_port(status, "input", slot->port.name, input, error);
-        run->inputs[input] = view;
         run->input_data[input] = view->data;
     }
     for (int output = 0; output < plan->output_count; output++) {
@@ -138,7 +142,7 @@ static weft_status check_scratch(const struct run *run, char *scratch, size_t si
         .data = scratch, .type = WEFT_U8, .rank = 1, .shape = {slot.high}, .strides = {1}};
     for (int input = 0; input < plan->input_count; input++)
         if (plan->executable->reads[input] &&
-            aliasing_of(&slot, &view, &plan->inputs[input], run->inputs[input]))
+            aliasing_of(&slot, &view, &plan->inputs[input], input_view(run, input)))
             return fail(error, WEFT_INVALID, "it overlaps an input");
     for (int output = 0; output < plan->output_count; output++)
         if (aliasing_of(&slot, &view, &plan->outputs[output], &run->outputs[output]))
@@ -166,10 +170,11 @@ weft_status weft_plan_run(const weft_plan *plan, weft_stream *stream, const weft
     struct run run; /* too large to clear on this path */
     run.plan = plan;
     run.stream = stream;
+    run.named = inputs;
     run.outputs = outputs;
     weft_status status = check_stream(plan, stream, error);
     if (!status)
-        status = bind_views(&run, inputs, error);
+        status = bind_views(&run, error);
     if (!status && weft_plan_scratch_size(plan))
         status = scratch
                      ? blame(check_scratch(&run, scratch, scratch_size, error), "scratch", error)

@@ -25,6 +25,7 @@ weft_status context_enter(const struct context *context, struct visit *visit, we
 weft_status context_enter_relaxed(const struct context *context, struct visit *visit,
                                   weft_error *error)
 {
+    *visit = (struct visit){0};
     weft_status status = driver_start(error);
     if (status)
         return status;

@@ -29,7 +29,7 @@ struct library {
 };
 
 /* A library stays loaded once it has been opened. */
-static weft_status open_library(struct library *library, const char *name, weft_error *error)
+static bool open_library(struct library *library, const char *name, weft_error *error)
 {
     const struct {
         const char *name;
@@ -47,15 +47,19 @@ static weft_status open_library(struct library *library, const char *name, weft_
         {"nvrtcGetProgramLog", &library->log},
     };
     library->handle = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (!library->handle)
-        return fail(error, WEFT_NO_COMPILER, "%s", dlerror());
+    if (!library->handle) {
+        fail(error, WEFT_NO_COMPILER, "%s", dlerror());
+        return false;
+    }
     for (int i = 0; i < COUNT_OF(symbols); i++) {
         void *function = dlsym(library->handle, symbols[i].name);
-        if (!function)
-            return fail(error, WEFT_NO_COMPILER, "%s lacks %s", name, symbols[i].name);
+        if (!function) {
+            fail(error, WEFT_NO_COMPILER, "%s lacks %s", name, symbols[i].name);
+            return false;
+        }
         memcpy(symbols[i].function, &function, sizeof function);
     }
-    return WEFT_OK;
+    return true;
 }
 
 static bool knows_architecture(const struct library *library, int architecture)
@@ -94,7 +98,7 @@ static bool try_library(struct nvrtc *nvrtc, const char *name, int driver_versio
     struct library library = {0};
     struct link_map *map;
     int major = 0, minor = 0;
-    if (open_library(&library, name, reason->status ? NULL : reason))
+    if (!open_library(&library, name, reason->status ? NULL : reason))
         return false;
     library.version(&major, &minor);
     nvrtc->version = major * 1000 + minor * 10;
@@ -214,11 +218,11 @@ static weft_status build(const struct library *library, void *program,
 weft_status nvrtc_compile(const struct nvrtc *nvrtc, const char *source, char **cubin, size_t *size,
                           weft_error *error)
 {
-    struct library library = {0};
+    struct library library;
     struct nvrtc_options options;
     void *program;
     *cubin = NULL;
-    if (open_library(&library, nvrtc->path, error))
+    if (!open_library(&library, nvrtc->path, error))
         return WEFT_NO_COMPILER;
     load_builtins(nvrtc);
     nvrtc_choose_options(nvrtc, &options);
