@@ -23,6 +23,13 @@ static inline int64_t axis_size(const struct shape *shape, int axis)
     return axis == NO_AXIS ? 1 : shape->sizes[axis];
 }
 
+/* The width, or else the last axis; NO_AXIS at rank 0. */
+static inline int running_axis(const struct shape *shape)
+{
+    int width = shape_axis(shape, 'W');
+    return width != NO_AXIS ? width : (int)shape->rank - 1;
+}
+
 static inline bool shapes_equal(const struct shape *a, const struct shape *b)
 {
     return memcmp(a, b, sizeof *a) == 0;

@@ -71,7 +71,6 @@ size_t element_size(weft_type type, const weft_record *record)
     return type == WEFT_RECORD && record ? record->size : weft_type_size(type);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): check_element bounds the depth
 static void append_scalars(struct element_scalars *scalars, const weft_field *field, size_t base)
 {
     size_t offset = base + field->offset;
@@ -131,7 +130,6 @@ static weft_status check_placement(const weft_record *record, const weft_field *
     return WEFT_OK;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): at most MAX_RECORD_DEPTH deep
 static weft_status check_nested(weft_type type, const weft_record *record, int depth,
                                 int *scalar_count, weft_error *error)
 {
