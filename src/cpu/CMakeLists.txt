@@ -14,6 +14,8 @@ function(weft_add_loops isa)
     target_compile_options(weft_cpu_${isa} PRIVATE -O1 -g1 -Wno-unknown-pragmas)
   else()
     target_compile_options(weft_cpu_${isa} PRIVATE -O3 -fopenmp-simd)
+    # Unroll-and-jam merges the taps of a sum into a loop that then stays scalar.
+    target_compile_options(weft_cpu_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
   endif()
 endfunction()
 

@@ -15,7 +15,7 @@ struct sweep_plan {
     int size;
     int32_t *products; /* the source's, for each of the step's values */
     int64_t table;     /* the place of a table of its own */
-    int64_t columns; /* along x: the place of struct columns' tables, or 0 for none */
+    int64_t columns;   /* along x: the place of struct columns' tables, or 0 for none */
 };
 
 /* The spans of the worker's item. */

@@ -5,7 +5,7 @@
 #include "base/sizes.h"
 #include "cpu/sweep.h"
 
-enum { MOST_COLUMN_TAPS = 128 };
+enum { MOST_COLUMN_TAPS = 2 * BLOCK };
 
 enum method {
     BY_SPANS,   /* any spans, one result at a time */
@@ -30,32 +30,6 @@ static bool slides(const struct span *spans, int64_t count, bool weighted)
     return true;
 }
 
-static void fill_columns(const struct worker *worker, const struct sweep_plan *plan,
-                         struct tile_spans *tile, int64_t count)
-{
-    const f32 *table = (const f32 *)sweep_weights(worker, plan, 0);
-    int64_t padded = round_up(count, BLOCK);
-    int longest = 1, shortest = plan->sweep->longest;
-    i32 *starts = (i32 *)(worker->scratch + plan->columns), *counts = starts + padded;
-    f32 *weights = (f32 *)(counts + padded);
-    for (int64_t i = 0; i < count; i++)
-        longest = (int)larger(longest, tile->spans[i].count);
-    for (int64_t i = 0; i < padded; i++) {
-        struct span span = tile->spans[smaller(i, count - 1)];
-        f32 *column = weights + i / COLUMN_GROUP * COLUMN_GROUP * longest + i % COLUMN_GROUP;
-        starts[i] = (i32)(span.start - tile->source.begin);
-        counts[i] = span.count;
-        shortest = (int)smaller(shortest, span.count);
-        for (int64_t tap = 0; tap < longest; tap++)
-            column[tap * COLUMN_GROUP] = tap < span.count ? table[span.weights + tap] : 0;
-    }
-    tile->columns = (struct columns){starts, counts, weights, shortest, longest, 0};
-    for (int64_t i = 0; i < padded; i++) {
-        int64_t spread = starts[i] - starts[i / COLUMN_GROUP * COLUMN_GROUP];
-        tile->columns.spread = (int)larger(tile->columns.spread, spread < 0 ? INT32_MAX : spread);
-    }
-}
-
 static void look_up_spans(const struct worker *worker, const struct sweep_plan *plan,
                           struct tile_spans *tile, const struct strip *strip)
 {
@@ -78,7 +52,8 @@ static void look_up_spans(const struct worker *worker, const struct sweep_plan *
         tile->method = BY_SLIDING;
     } else if (plan->columns) {
         tile->method = BY_COLUMNS;
-        fill_columns(worker, plan, tile, strip->count);
+        struct spans all = {tile->spans, NULL, sweep_weights(worker, plan, 0), source.begin};
+        tile->columns = columns_of(&all, strip->count, (i32 *)(worker->scratch + plan->columns));
     }
 }
 

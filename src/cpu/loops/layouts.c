@@ -3,8 +3,6 @@
 
 #include "cpu/loops/variant.h"
 
-#define UNROLLED _Pragma("GCC unroll 4")
-
 #define DEFINE_PLANES(fields, T)                                                                   \
     INLINE void split_block_##fields##_##T(T *restrict a, T *restrict b, T *restrict c,            \
                                            T *restrict d, const T *restrict pixels)                \

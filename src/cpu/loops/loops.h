@@ -34,6 +34,8 @@ typedef void merge_loop(char *pixels, const struct operand *planes, int64_t coun
 /* Exactly `count` elements, of any alignment. Strides are in bytes. */
 typedef void copy_loop(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                        int64_t count);
+/* Copies exactly `size` bytes past the caches. Other threads see them after stream_fence. */
+typedef void stream_loop(char *to, const char *from, int64_t size);
 /* Exactly `count` of first, first + step and so on, wrapping. */
 typedef void ramp_loop(void *out, int64_t first, int64_t step, int64_t count);
 
@@ -62,13 +64,17 @@ struct spans {
 typedef void spans_loop(void *out, const struct spans *spans, int64_t count);
 
 /* Weighted sums of f32 over spans that are laid out for vectors. Each group of COLUMN_GROUP results
- * has `longest` rows of weights. The source may be read up to two blocks past its last span. */
+ * has `longest` rows of weights. The source is read up to a block beyond `longest`
+ * from any start. */
 struct columns {
     const i32 *starts, *counts;
     const f32 *weights;
     int shortest, longest;
-    int spread; /* every start is 0 to this many after its group's first */
+    int spreads[2]; /* in each 8 and each 16 results, starts lie 0 to this many after the first */
 };
+/* Lays out weighted spans, whose source starts at their `begin`. `tables` has room for 2 +
+ * `longest` elements for each result, in whole blocks. */
+struct columns columns_of(const struct spans *spans, int64_t count, i32 *tables);
 typedef void columns_loop(f32 *out, const f32 *source, const struct columns *columns,
                           int64_t count);
 
@@ -92,6 +98,7 @@ struct loops {
     split_loop *splits[SIZE_CLASSES][MAX_PLANES + 1]; /* by the count of fields, from 2 */
     merge_loop *merges[SIZE_CLASSES][MAX_PLANES + 1];
     copy_loop *copies[SIZE_CLASSES];
+    stream_loop *stream; /* may be NULL */
     ramp_loop *ramps[SIZE_CLASSES];
     /* By combine, then the types of the sources, the sum and the result. */
     taps_loop *taps[COMBINE_MAX + 1][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
@@ -104,6 +111,13 @@ struct loops {
 static inline int size_class(int size)
 {
     return __builtin_ctz((unsigned)size);
+}
+
+static inline void stream_fence(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
 }
 
 /* This processor's tables, from plain C at 0 up to the best; NULL beyond that. */

@@ -7,4 +7,10 @@ void VARIANT(fill_loops)(struct loops *loops)
     VARIANT(fill_layouts)(loops);
     VARIANT(fill_taps)(loops);
     VARIANT(fill_totals)(loops);
+#ifdef __AVX2__
+    VARIANT(override_converts)(loops);
+    VARIANT(override_layouts)(loops);
+    VARIANT(override_taps)(loops);
+    VARIANT(override_columns)(loops);
+#endif
 }

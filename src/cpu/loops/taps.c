@@ -1,4 +1,6 @@
 /* Loops that join several elements for each result: the work of windows and sweeps. */
+#include <string.h>
+
 #include "base/sizes.h"
 #include "math/arithmetic.h"
 
@@ -31,8 +33,9 @@ FOR_INTEGERS(DEFINE_SHIFT, _)
         for (int64_t at = 0; at < count; at += BLOCK) {                                            \
             SUM block[BLOCK];                                                                      \
             for (int i = 0; i < BLOCK; i++)                                                        \
-                block[i] =                                                                         \
-                    taps->partial ? ((const SUM *)taps->partial)[at + i] : taps->start.as_##SUM;   \
+                block[i] = taps->start.as_##SUM;                                                   \
+            if (taps->partial)                                                                     \
+                memcpy(block, (const SUM *)taps->partial + at, sizeof block);                      \
             for (int tap = 0; tap < taps->count; tap++) {                                          \
                 const FROM *source = (const FROM *)taps->sources[tap] + at;                        \
                 SUM weight = taps->weights ? ((const SUM *)taps->weights)[tap] : 1;                \

@@ -10,6 +10,7 @@
 
 /* The next loop's turns do not depend on each other, whatever its pointers. */
 #define VECTORISED _Pragma("omp simd")
+#define UNROLLED _Pragma("GCC unroll 16")
 #define INLINE static inline __attribute__((always_inline, unused))
 
 /* The block of an operand that starts at point `at`. */
@@ -21,5 +22,11 @@ void VARIANT(fill_converts)(struct loops *loops);
 void VARIANT(fill_layouts)(struct loops *loops);
 void VARIANT(fill_taps)(struct loops *loops);
 void VARIANT(fill_totals)(struct loops *loops);
+
+/* Intrinsics, where the compiler's own vectors are much slower. */
+void VARIANT(override_converts)(struct loops *loops);
+void VARIANT(override_layouts)(struct loops *loops);
+void VARIANT(override_taps)(struct loops *loops);
+void VARIANT(override_columns)(struct loops *loops);
 
 #endif

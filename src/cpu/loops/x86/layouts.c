@@ -1,0 +1,138 @@
+/* Pixels of three small fields, and stores that pass the caches. */
+#include "base/sizes.h"
+#include "cpu/loops/x86/vectors.h"
+
+/* Three parts of 16 bytes hold 16 bytes of each field. At any one place, each part has another
+ * field. So two blends gather a field's bytes in one part, and a shuffle puts them in order. */
+struct thirds {
+    u8s field_at[3]; /* for each part, the field of each byte */
+    u8s from[3];     /* for each field, where each byte of its plane lies after the blends */
+    u8s to[3];       /* and the reverse */
+};
+
+static struct thirds thirds[2]; /* for fields of 1 and of 2 bytes */
+
+static void fill_thirds(struct thirds *table, int size)
+{
+    for (int lane = 0; lane < VECTOR; lane += 16) {
+        for (int byte = 0; byte < 48; byte++) {
+            int field = byte / size % 3, in_plane = byte / size / 3 * size + byte % size;
+            table->field_at[byte / 16][lane + byte % 16] = (u8)field;
+            table->from[field][lane + in_plane] = (u8)(byte % 16);
+            table->to[field][lane + byte % 16] = (u8)in_plane;
+        }
+    }
+}
+
+INLINE bits blend_where(u8s fields, u8 field, bits there, bits elsewhere)
+{
+#ifdef __AVX512BW__
+    return _mm512_mask_blend_epi8(_mm512_cmpeq_epi8_mask((bits)fields, (bits)all_u8(field)),
+                                  elsewhere, there);
+#else
+    return _mm256_blendv_epi8(elsewhere, there, (bits)(fields == field));
+#endif
+}
+
+INLINE void split_three(char *const *given, const char *pixels, int64_t count, int size)
+{
+    const struct thirds table = thirds[size - 1];
+    char *const planes[] = {given[0], given[1], given[2]};
+    for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
+        bits parts[3];
+        UNROLLED
+        for (int64_t i = 0; i < 3; i++)
+            parts[i] = load_parts(pixels + 3 * at + 16 * i, 48, 0, 1, 2, 3);
+        UNROLLED
+        for (int field = 0; field < 3; field++) {
+            bits mixed = blend_where(table.field_at[1], field, parts[1], parts[2]);
+            mixed = blend_where(table.field_at[0], field, parts[0], mixed);
+            put_u8((u8 *)planes[field] + at,
+                   (u8s)WIDE(shuffle_epi8)(mixed, (bits)table.from[field]));
+        }
+    }
+}
+
+/* Each vector holds one part of every three. */
+INLINE void put_parts(u8 *to, const bits *parts)
+{
+#ifdef __AVX512BW__
+    static const i64s firsts[] = {
+        {0, 1, 8, 9, 0, 0, 2, 3}, {10, 11, 0, 0, 4, 5, 12, 13}, {0, 0, 6, 7, 14, 15, 0, 0}};
+    static const i64s lasts[] = {
+        {0, 1, 2, 3, 8, 9, 6, 7}, {0, 1, 10, 11, 4, 5, 6, 7}, {12, 13, 2, 3, 4, 5, 14, 15}};
+    UNROLLED
+    for (int64_t i = 0; i < 3; i++) {
+        bits two = _mm512_permutex2var_epi64(parts[0], (bits)firsts[i], parts[1]);
+        put_u8(to + i * VECTOR, (u8s)_mm512_permutex2var_epi64(two, (bits)lasts[i], parts[2]));
+    }
+#else
+    put_u8(to, (u8s)_mm256_permute2x128_si256(parts[0], parts[1], 0x20));
+    put_u8(to + 32, (u8s)_mm256_permute2x128_si256(parts[2], parts[0], 0x30));
+    put_u8(to + 64, (u8s)_mm256_permute2x128_si256(parts[1], parts[2], 0x31));
+#endif
+}
+
+INLINE void merge_three(char *pixels, const struct operand *given, int64_t count, int size)
+{
+    const struct thirds table = thirds[size - 1];
+    const struct operand planes[] = {given[0], given[1], given[2]};
+    for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
+        bits mixed[3], parts[3];
+        int64_t in_block = at % (BLOCK * size);
+        UNROLLED
+        for (int field = 0; field < 3; field++) {
+            u8s plane = load_u8_u8(BLOCK_OF(u8, planes[field], at - in_block) + in_block);
+            mixed[field] = WIDE(shuffle_epi8)((bits)plane, (bits)table.to[field]);
+        }
+        UNROLLED
+        for (int i = 0; i < 3; i++)
+            parts[i] = blend_where(table.field_at[i], 0, mixed[0],
+                                   blend_where(table.field_at[i], 1, mixed[1], mixed[2]));
+        put_parts((u8 *)pixels + 3 * at, parts);
+    }
+}
+
+#define DEFINE_THREE(size)                                                                         \
+    static void split_three_##size(char *const *planes, const char *pixels, int64_t count)         \
+    {                                                                                              \
+        split_three(planes, pixels, count, size);                                                  \
+    }                                                                                              \
+    static void merge_three_##size(char *pixels, const struct operand *planes, int64_t count)      \
+    {                                                                                              \
+        merge_three(pixels, planes, count, size);                                                  \
+    }
+DEFINE_THREE(1)
+DEFINE_THREE(2)
+
+/* Only whole cache lines are streamed. */
+static void stream(char *to, const char *from, int64_t size)
+{
+    int64_t at = smaller(size, (int64_t)(-(uintptr_t)to % 64));
+    int64_t end = at + (size - at) / 64 * 64;
+    if (at)
+        memcpy(to, from, (size_t)at);
+    for (; at < end; at += VECTOR) {
+#ifdef __AVX512BW__
+        _mm512_stream_si512((void *)(to + at), (bits)load_u8_u8((const u8 *)from + at));
+#else
+        _mm256_stream_si256((void *)(to + at), (bits)load_u8_u8((const u8 *)from + at));
+#endif
+    }
+    if (end < size)
+        memcpy(to + end, from + end, (size_t)(size - end));
+}
+
+void VARIANT(override_layouts)(struct loops *loops)
+{
+    fill_thirds(&thirds[0], 1);
+    fill_thirds(&thirds[1], 2);
+    loops->splits[0][3] = split_three_1;
+    loops->merges[0][3] = merge_three_1;
+    /* AVX-512 permutes 16-bit elements across a whole vector, as the compiler knows. */
+    if (VECTOR < 64) {
+        loops->splits[1][3] = split_three_2;
+        loops->merges[1][3] = merge_three_2;
+    }
+    loops->stream = stream;
+}

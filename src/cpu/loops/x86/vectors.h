@@ -1,0 +1,172 @@
+/* Vectors of the widest registers, so that one source serves AVX2 and AVX-512.
+ *
+ * load_FROM_TO gives one vector of TO. store_FROM_TO converts the vectors of one block as
+ * convert_FROM_TO does. */
+#ifndef WEFT_CPU_LOOPS_X86_VECTORS_H
+#define WEFT_CPU_LOOPS_X86_VECTORS_H
+
+#include <immintrin.h>
+#include <string.h>
+
+#include "cpu/loops/variant.h"
+
+#ifdef __AVX512BW__
+enum { VECTOR = 64 };
+#define WIDE(name) _mm512_##name
+typedef __m512i bits;
+typedef __m256i half_bits;
+#else
+enum { VECTOR = 32 };
+#define WIDE(name) _mm256_##name
+typedef __m256i bits;
+typedef __m128i half_bits;
+#endif
+
+#define LANES(T) (VECTOR / (int)sizeof(T))
+#define BLOCK_VECTORS(T) (BLOCK / LANES(T))
+
+#define DEFINE_VECTOR(unused, T)                                                                   \
+    typedef T T##s __attribute__((vector_size(VECTOR)));                                           \
+    INLINE T##s load_##T##_##T(const T *from)                                                      \
+    {                                                                                              \
+        T##s vector;                                                                               \
+        memcpy(&vector, from, sizeof vector);                                                      \
+        return vector;                                                                             \
+    }                                                                                              \
+    INLINE void put_##T(T *to, T##s vector)                                                        \
+    {                                                                                              \
+        memcpy(to, &vector, sizeof vector);                                                        \
+    }                                                                                              \
+    INLINE void store_##T##_##T(T *to, const T##s *block)                                          \
+    {                                                                                              \
+        UNROLLED                                                                                   \
+        for (int64_t i = 0; i < BLOCK_VECTORS(T); i++)                                             \
+            put_##T(to + i * LANES(T), block[i]);                                                  \
+    }                                                                                              \
+    /* Subtracting 0 keeps the sign of a zero; adding it would not. */                             \
+    INLINE T##s all_##T(T value)                                                                   \
+    {                                                                                              \
+        return value - (T##s){0};                                                                  \
+    }
+FOR_NUMBERS(DEFINE_VECTOR, _)
+
+INLINE half_bits load_half(const void *from)
+{
+    half_bits half;
+    memcpy(&half, from, sizeof half);
+    return half;
+}
+
+INLINE __m128i load_quarter(const void *from)
+{
+    return VECTOR == 64 ? _mm_loadu_si128(from) : _mm_loadl_epi64(from);
+}
+
+#define DEFINE_LOAD(FROM, TO, widen, load)                                                         \
+    INLINE TO##s load_##FROM##_##TO(const FROM *from)                                              \
+    {                                                                                              \
+        return (TO##s)WIDE(widen)(load(from));                                                     \
+    }
+DEFINE_LOAD(u8, u16, cvtepu8_epi16, load_half)
+DEFINE_LOAD(u8, i16, cvtepu8_epi16, load_half)
+DEFINE_LOAD(u8, i32, cvtepu8_epi32, load_quarter)
+DEFINE_LOAD(u16, i32, cvtepu16_epi32, load_half)
+DEFINE_LOAD(i16, i32, cvtepi16_epi32, load_half)
+DEFINE_LOAD(f16, f32, cvtph_ps, load_half)
+
+/* Packing works within 128 bits. These put in order what one round of it, or two, has mixed. */
+INLINE bits after_one_pack(bits packed)
+{
+#ifdef __AVX512BW__
+    return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+#else
+    return _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
+#endif
+}
+
+INLINE bits after_two_packs(bits packed)
+{
+#ifdef __AVX512BW__
+    return _mm512_permutexvar_epi32(
+        _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), packed);
+#else
+    return _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+#endif
+}
+
+/* Packing takes its operands as signed. */
+#define AS_SIGNED_i16(vector) ((bits)(vector))
+#define AS_SIGNED_i32(vector) ((bits)(vector))
+#define AS_SIGNED_u16(vector) WIDE(min_epu16)((bits)(vector), (bits)all_u16(INT16_MAX))
+
+#define DEFINE_HALVING_STORE(FROM, TO, pack)                                                       \
+    INLINE void store_##FROM##_##TO(TO *to, const FROM##s *block)                                  \
+    {                                                                                              \
+        UNROLLED                                                                                   \
+        for (int64_t i = 0; i < BLOCK_VECTORS(FROM); i += 2) {                                     \
+            bits packed = WIDE(pack)(AS_SIGNED_##FROM(block[i]), AS_SIGNED_##FROM(block[i + 1]));  \
+            put_##TO(to + i * LANES(FROM), (TO##s)after_one_pack(packed));                         \
+        }                                                                                          \
+    }
+DEFINE_HALVING_STORE(u16, u8, packus_epi16)
+DEFINE_HALVING_STORE(i16, u8, packus_epi16)
+DEFINE_HALVING_STORE(i32, u16, packus_epi32)
+DEFINE_HALVING_STORE(i32, i16, packs_epi32)
+
+INLINE void store_i32_u8(u8 *to, const i32s *block)
+{
+    UNROLLED
+    for (int64_t i = 0; i < BLOCK_VECTORS(i32); i += 4) {
+        bits low = WIDE(packs_epi32)((bits)block[i], (bits)block[i + 1]);
+        bits high = WIDE(packs_epi32)((bits)block[i + 2], (bits)block[i + 3]);
+        put_u8(to + i * LANES(i32), (u8s)after_two_packs(WIDE(packus_epi16)(low, high)));
+    }
+}
+
+/* The minimum lets NaN through. That, and all below the range of i32, converts to its least. */
+#define DEFINE_THROUGH_I32(T, most)                                                                \
+    INLINE f32s load_##T##_f32(const T *from)                                                      \
+    {                                                                                              \
+        return WIDE(cvtepi32_ps)((bits)load_##T##_i32(from));                                      \
+    }                                                                                              \
+    INLINE void store_f32_##T(T *to, const f32s *block)                                            \
+    {                                                                                              \
+        i32s whole[BLOCK_VECTORS(f32)];                                                            \
+        UNROLLED                                                                                   \
+        for (int i = 0; i < BLOCK_VECTORS(f32); i++) {                                             \
+            whole[i] = (i32s)WIDE(cvtps_epi32)(WIDE(min_ps)(all_f32(most), block[i]));             \
+            if ((T)-1 < 0)                                                                         \
+                whole[i] &= block[i] == block[i];                                                  \
+        }                                                                                          \
+        store_i32_##T(to, whole);                                                                  \
+    }
+DEFINE_THROUGH_I32(u8, UINT8_MAX)
+DEFINE_THROUGH_I32(u16, UINT16_MAX)
+DEFINE_THROUGH_I32(i16, INT16_MAX)
+
+INLINE void store_f32_f16(f16 *to, const f32s *block)
+{
+    UNROLLED
+    for (int64_t i = 0; i < BLOCK_VECTORS(f32); i++) {
+        half_bits halves = WIDE(cvtps_ph)(block[i], _MM_FROUND_TO_NEAREST_INT);
+        memcpy(to + i * LANES(f32), &halves, sizeof halves);
+    }
+}
+
+/* A vector of parts of 16 bytes, each that many units from `start`. AVX2 takes only two. */
+INLINE bits load_parts(const void *start, int64_t unit, int64_t a, int64_t b, int64_t c, int64_t d)
+{
+    const char *from = start;
+    __m256i two =
+        _mm256_loadu2_m128i((const void *)(from + b * unit), (const void *)(from + a * unit));
+#ifdef __AVX512BW__
+    __m512i parts = _mm512_castsi256_si512(two);
+    parts = _mm512_inserti32x4(parts, _mm_loadu_si128((const void *)(from + c * unit)), 2);
+    return _mm512_inserti32x4(parts, _mm_loadu_si128((const void *)(from + d * unit)), 3);
+#else
+    (void)c, (void)d;
+    return two;
+#endif
+}
+
+#endif
