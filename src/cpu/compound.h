@@ -4,7 +4,7 @@
 
 #include "cpu/compiler.h"
 
-enum { MAX_TERMS = 6, MAX_COMPOUND_INPUTS = 2 * MAX_TERMS + 2 };
+enum { MAX_TERMS = 6, MAX_MOVES = 10, MAX_COMPOUND_INPUTS = 2 * MAX_MOVES + 1 };
 
 /* A sum, then perhaps a shift, then perhaps a conversion. */
 struct ending {
@@ -34,6 +34,7 @@ struct search {
 /* Each fills in `compound` if its pattern ends at instruction `index`. */
 bool find_window(struct search *search, int32_t index, struct compound *compound);
 bool find_sum(struct search *search, int32_t index, struct compound *compound);
+bool find_formula(struct search *search, int32_t index, struct compound *compound);
 
 /* The longest ending at `index` whose inner instructions have no other reader. */
 struct ending ending_at(const struct search *search, int32_t index);

@@ -89,7 +89,8 @@ bool find_sum(struct search *search, int32_t index, struct compound *compound)
     enum scalar_type sum = search->instructions[plan.ending.sum].type;
     enum scalar_type result = search->instructions[index].type;
     plan.loop = search->compiler->pass->loops->taps[COMBINE_ADD][from][sum][result];
-    if (!plan.loop || (terms.count == 1 && from == sum && plan.ending.sum == index))
+    if (!plan.loop || (terms.count == 1 && from == sum && plan.ending.sum == index) ||
+        (terms.count == 1 && sum == SCALAR_f32))
         return false;
     plan.size = scalar_size(sum);
     plan.term_count = terms.count;

@@ -136,6 +136,37 @@ static void fill_either(void *elements, enum scalar_type type, int64_t length, b
     (awkward ? fill_awkward : fill_small)(&seeded, elements, type, length);
 }
 
+static void check_formula(enum scalar_type from, enum scalar_type to, enum move last)
+{
+    struct formula_move moves[3];
+    struct formula formula = {from, to, inside(&sources[0]), (int)random_between(&seeded, 1, 3),
+                              moves};
+    bool awkward = random_chance(&seeded, 50);
+    for (int i = 0; i < 3; i++)
+        fill_either(inside(&sources[i]), i ? SCALAR_f32 : from, whole, awkward);
+    for (int i = 0; i < formula.count; i++)
+        moves[i] = (struct formula_move){
+            i + 1 < formula.count ? random_between(&seeded, 0, MOVE_COUNT - 1) : last,
+            {inside(&sources[1]), random_chance(&seeded, 50)},
+            {inside(&sources[2]), random_chance(&seeded, 50)}};
+    snprintf(what, sizeof what, "move %d from %s to %s", last, scalar_name(from), scalar_name(to));
+    plain->formula(inside(&expected), &formula, count);
+    fill_guards(&got);
+    tested->formula(inside(&got), &formula, count);
+    assert_same(what, &expected, &got, to, whole, whole);
+}
+
+#define LISTED(T) SCALAR_##T,
+
+static void check_formulas(void)
+{
+    static const enum scalar_type types[] = {FOR_FORMULA_TYPES(LISTED)};
+    for (int from = 0; from < COUNT_OF(types); from++)
+        for (int to = 0; to < COUNT_OF(types); to++)
+            for (enum move last = 0; last < MOVE_COUNT; last++)
+                check_formula(types[from], types[to], last);
+}
+
 static void check_taps_loop(enum combine combine, enum scalar_type from, enum scalar_type sum,
                             enum scalar_type to)
 {
@@ -304,6 +335,7 @@ static void agrees(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {FAMILY(primitives), FAMILY(conversions), FAMILY(layouts),
-                                       FAMILY(taps),       FAMILY(sweeps),      FAMILY(totals)};
+                                       FAMILY(taps),       FAMILY(sweeps),      FAMILY(totals),
+                                       FAMILY(formulas)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

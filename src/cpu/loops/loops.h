@@ -28,6 +28,37 @@ struct operand {
 
 typedef void map_loop(void *out, const struct operand *in, int64_t count);
 
+/* What a formula does to its running value x, with operands a and b. */
+enum move {
+    MOVE_ADD,
+    MOVE_SUBTRACT,      /* x - a */
+    MOVE_SUBTRACT_FROM, /* a - x */
+    MOVE_MULTIPLY,
+    MOVE_DIVIDE,       /* x / a */
+    MOVE_DIVIDE_INTO,  /* a / x */
+    MOVE_MULTIPLY_ADD, /* x * a + b */
+    MOVE_MINIMUM,
+    MOVE_MAXIMUM,
+    MOVE_ABSDIFF,
+    MOVE_ABSOLUTE,
+    MOVE_SQUARE_ROOT,
+    MOVE_THROUGH_F16, /* converts to f16 and back */
+    MOVE_COUNT
+};
+
+/* Converts a strip to f32, applies primitives to it one after another, and converts the result. */
+#define FOR_FORMULA_TYPES(F) F(u8) F(u16) F(i16) F(f16) F(f32)
+struct formula {
+    enum scalar_type from, to;
+    const char *source;
+    int count;
+    const struct formula_move {
+        enum move move;
+        struct operand a, b; /* of f32; readable even where they are not used */
+    } * moves;
+};
+typedef void formula_loop(void *out, const struct formula *formula, int64_t count);
+
 /* Between packed pixels and one plane for each of their fields. They never overlap. */
 typedef void split_loop(char *const *planes, const char *pixels, int64_t count);
 typedef void merge_loop(char *pixels, const struct operand *planes, int64_t count);
@@ -95,6 +126,7 @@ struct loops {
     map_loop *primitives[PRIMITIVE_COUNT][SCALAR_TYPE_COUNT];
     map_loop *converts[SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     map_loop *wraps[SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
+    formula_loop *formula;
     split_loop *splits[SIZE_CLASSES][MAX_PLANES + 1]; /* by the count of fields, from 2 */
     merge_loop *merges[SIZE_CLASSES][MAX_PLANES + 1];
     copy_loop *copies[SIZE_CLASSES];

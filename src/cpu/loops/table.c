@@ -4,11 +4,13 @@ void VARIANT(fill_loops)(struct loops *loops)
 {
     VARIANT(fill_primitives)(loops);
     VARIANT(fill_converts)(loops);
+    VARIANT(fill_formula)(loops);
     VARIANT(fill_layouts)(loops);
     VARIANT(fill_taps)(loops);
     VARIANT(fill_totals)(loops);
 #ifdef __AVX2__
     VARIANT(override_converts)(loops);
+    VARIANT(override_formula)(loops);
     VARIANT(override_layouts)(loops);
     VARIANT(override_taps)(loops);
     VARIANT(override_columns)(loops);

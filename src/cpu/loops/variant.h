@@ -19,12 +19,14 @@
 void VARIANT(fill_loops)(struct loops *loops);
 void VARIANT(fill_primitives)(struct loops *loops);
 void VARIANT(fill_converts)(struct loops *loops);
+void VARIANT(fill_formula)(struct loops *loops);
 void VARIANT(fill_layouts)(struct loops *loops);
 void VARIANT(fill_taps)(struct loops *loops);
 void VARIANT(fill_totals)(struct loops *loops);
 
 /* Intrinsics, where the compiler's own vectors are much slower. */
 void VARIANT(override_converts)(struct loops *loops);
+void VARIANT(override_formula)(struct loops *loops);
 void VARIANT(override_layouts)(struct loops *loops);
 void VARIANT(override_taps)(struct loops *loops);
 void VARIANT(override_columns)(struct loops *loops);

@@ -49,12 +49,12 @@ INLINE f32s take_ADD_f32(f32s x, f32s so_far)
 
 INLINE f32s take_MIN_f32(f32s x, f32s so_far)
 {
-    return (f32s)((u32s)WIDE(min_ps)(x, so_far) | (u32s)WIDE(min_ps)(so_far, x));
+    return minimum_f32s(x, so_far);
 }
 
 INLINE f32s take_MAX_f32(f32s x, f32s so_far)
 {
-    return -take_MIN_f32(-x, -so_far);
+    return maximum_f32s(x, so_far);
 }
 
 INLINE f32s shifted_f32(f32s x, int shift, bool to_even)

@@ -50,6 +50,16 @@ typedef __m128i half_bits;
     }
 FOR_NUMBERS(DEFINE_VECTOR, _)
 
+INLINE f32s minimum_f32s(f32s a, f32s b)
+{
+    return (f32s)((u32s)WIDE(min_ps)(a, b) | (u32s)WIDE(min_ps)(b, a));
+}
+
+INLINE f32s maximum_f32s(f32s a, f32s b)
+{
+    return -minimum_f32s(-a, -b);
+}
+
 INLINE half_bits load_half(const void *from)
 {
     half_bits half;

@@ -1,0 +1,137 @@
+/* Runs of f32 primitives in which each takes the last one's result, with the conversions at their
+ * ends, as one loop. */
+#include "cpu/compound.h"
+#include "cpu/worker.h"
+
+/* From the last move to the first, as the search meets them. The step's inputs are each move's
+ * operands in that order, then the source. */
+struct formula_plan {
+    enum scalar_type from, to;
+    int count;
+    enum move moves[MAX_MOVES];
+    int operand_counts[MAX_MOVES];
+};
+
+static void run_formula(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    static const f32 unused[BLOCK];
+    const struct formula_plan *plan = step->plan;
+    const int32_t *input = step->inputs;
+    struct formula_move moves[MAX_MOVES];
+    for (int i = 0; i < plan->count; i++) {
+        struct formula_move *move = &moves[plan->count - 1 - i];
+        move->move = plan->moves[i];
+        move->a = move->b = (struct operand){(const char *)unused, 0};
+        if (plan->operand_counts[i] > 0)
+            move->a = slot_operand(&strip->slots[*input++]);
+        if (plan->operand_counts[i] > 1)
+            move->b = slot_operand(&strip->slots[*input++]);
+    }
+    struct formula formula = {plan->from, plan->to, strip->slots[*input].at, plan->count, moves};
+    worker->loops->formula(strip->slots[step->outputs[0]].at, &formula, strip->count);
+}
+
+static bool is_formula_type(enum scalar_type type)
+{
+#define OR_IS(T) || type == SCALAR_##T
+    return false FOR_FORMULA_TYPES(OR_IS);
+}
+
+/* The operand of a conversion between `from` and `to`, where SCALAR_TYPE_COUNT stands for any type
+ * that a formula takes; else NO_VALUE. */
+static int32_t converted(const struct search *search, int32_t index, enum scalar_type from,
+                         enum scalar_type to)
+{
+    const struct instruction *instruction = &search->instructions[index];
+    if (instruction->kind != DO_CONVERT)
+        return NO_VALUE;
+    enum scalar_type given = search->instructions[instruction->operands[0]].type;
+    bool from_suits = from == SCALAR_TYPE_COUNT ? is_formula_type(given) : given == from;
+    bool to_suits =
+        to == SCALAR_TYPE_COUNT ? is_formula_type(instruction->type) : instruction->type == to;
+    return from_suits && to_suits ? instruction->operands[0] : NO_VALUE;
+}
+
+/* MOVE_COUNT for a primitive that is no move. */
+static enum move move_for(enum primitive primitive, bool x_is_second)
+{
+    switch (primitive) {
+    case PRIMITIVE_add:
+        return MOVE_ADD;
+    case PRIMITIVE_subtract:
+        return x_is_second ? MOVE_SUBTRACT_FROM : MOVE_SUBTRACT;
+    case PRIMITIVE_multiply:
+        return MOVE_MULTIPLY;
+    case PRIMITIVE_divide:
+        return x_is_second ? MOVE_DIVIDE_INTO : MOVE_DIVIDE;
+    case PRIMITIVE_multiply_add:
+        return MOVE_MULTIPLY_ADD;
+    case PRIMITIVE_minimum:
+        return MOVE_MINIMUM;
+    case PRIMITIVE_maximum:
+        return MOVE_MAXIMUM;
+    case PRIMITIVE_absdiff:
+        return MOVE_ABSDIFF;
+    case PRIMITIVE_absolute:
+        return MOVE_ABSOLUTE;
+    case PRIMITIVE_square_root:
+        return MOVE_SQUARE_ROOT;
+    default:
+        return MOVE_COUNT;
+    }
+}
+
+/* Takes the instruction as the move before those so far. Gives its x, or NO_VALUE. */
+static int32_t take_move(const struct search *search, int32_t index, struct formula_plan *plan,
+                         struct compound *compound)
+{
+    const struct instruction *instruction = &search->instructions[index];
+    int32_t half = converted(search, index, SCALAR_f16, SCALAR_f32);
+    if (half != NO_VALUE && is_inner(search, half) &&
+        converted(search, half, SCALAR_f32, SCALAR_f16) != NO_VALUE) {
+        plan->moves[plan->count++] = MOVE_THROUGH_F16;
+        return search->instructions[half].operands[0];
+    }
+    if (instruction->kind != DO_PRIMITIVE || instruction->type != SCALAR_f32)
+        return NO_VALUE;
+    const int32_t *operands = instruction->operands;
+    int count = operand_count(instruction);
+    int x = count > 1 && !is_uniform(search, operands[1]) && !is_inner(search, operands[0]);
+    enum move move = move_for(instruction->primitive, x);
+    /* A strip that is added makes a term of a sum, which has a better loop. */
+    if (move == MOVE_COUNT || (count > 2 && is_inner(search, operands[2])) ||
+        is_uniform(search, operands[x]))
+        return NO_VALUE;
+    for (int i = 0; i < count; i++)
+        if (i != x)
+            compound->inputs[compound->input_count++] = operands[i];
+    plan->operand_counts[plan->count] = count - 1;
+    plan->moves[plan->count++] = move;
+    return operands[x];
+}
+
+bool find_formula(struct search *search, int32_t index, struct compound *compound)
+{
+    struct formula_plan plan = {SCALAR_f32, search->instructions[index].type};
+    struct compound found = {run_formula};
+    int32_t x = converted(search, index, SCALAR_f32, SCALAR_TYPE_COUNT);
+    bool converts = x != NO_VALUE;
+    x = converts ? x : index;
+    while (plan.count < MAX_MOVES && (x == index || is_inner(search, x))) {
+        int32_t before = take_move(search, x, &plan, &found);
+        if (before == NO_VALUE)
+            break;
+        x = before;
+    }
+    int32_t narrow = converted(search, x, SCALAR_TYPE_COUNT, SCALAR_f32);
+    if (narrow != NO_VALUE) {
+        converts = true;
+        x = narrow;
+        plan.from = search->instructions[x].type;
+    }
+    if (plan.count + converts < 2)
+        return false;
+    found.inputs[found.input_count++] = x;
+    *compound = found;
+    return keep_plan(search, compound, &plan, sizeof plan);
+}
