@@ -58,7 +58,7 @@ lint: python-environment
 
 bench:
 	$(call build_in,build,-DWEFT_BENCH=ON)
-	bench/run
+	python3 bench/run.py
 
 clean:
 	rm -rf build build-sanitize .venv

@@ -67,11 +67,6 @@ const struct format *format_of(const char *path)
     return NULL;
 }
 
-const char *format_extension(const struct format *format)
-{
-    return format->extension;
-}
-
 bool format_has_type(const struct format *format, weft_type type)
 {
     if (format->kind == IMAGE)
@@ -116,27 +111,18 @@ bool format_check(const struct format *format, const weft_view *layout, const ch
     return image_codec(path);
 }
 
-static bool write_elements(const struct format *format, const weft_view *array, const char *path)
+bool format_write(const struct format *format, const weft_view *array, FILE *file, const char *path)
 {
-    FILE *file = fopen(path, "wb");
-    if (!file)
+    if (!format_check(format, array, path))
         return false;
+    weft_error error;
     if (format->kind == NPY)
         npy_write_header(array, file);
-    if (host_size(array) > 0)
+    if (format->kind != IMAGE && host_size(array) > 0)
         fwrite(array->data, 1, host_size(array), file);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written;
-}
-
-bool format_write(const struct format *format, const weft_view *array, const char *temporary,
-                  const char *path)
-{
-    if (format->kind != IMAGE)
-        return write_elements(format, array, temporary) ||
-               work_failed("cannot write %s: %s", path, strerror(errno));
-    weft_error error;
-    return format_check(format, array, path) &&
-           (image_codec(path)->write(array, temporary, format->settings, &error) ||
-            work_failed("cannot write %s: %s", path, error.message));
+    if (format->kind == IMAGE &&
+        !image_codec(path)->write(array, file, format->extension, format->settings, &error))
+        return work_failed("cannot write %s: %s", path, error.message);
+    return (!ferror(file) && fflush(file) == 0) ||
+           work_failed("cannot write %s: %s", path, strerror(errno));
 }

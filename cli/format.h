@@ -2,6 +2,8 @@
 #ifndef WEFT_CLI_FORMAT_H
 #define WEFT_CLI_FORMAT_H
 
+#include <stdio.h>
+
 #include "weft/view.h"
 
 struct format;
@@ -10,14 +12,12 @@ struct format;
 const char *extension_of(const char *path);
 /* NULL, reported, for an unknown extension. */
 const struct format *format_of(const char *path);
-/* In lower case, with its dot. */
-const char *format_extension(const struct format *format);
 
 bool format_has_type(const struct format *format, weft_type type);
 /* Reports what to do where the format cannot hold such an array. */
 bool format_check(const struct format *format, const weft_view *layout, const char *path);
-/* Writes a packed host array over the file `temporary`. Messages name `path`. */
-bool format_write(const struct format *format, const weft_view *array, const char *temporary,
+/* Writes a packed host array to `file`. Messages name `path`. */
+bool format_write(const struct format *format, const weft_view *array, FILE *file,
                   const char *path);
 
 #endif

@@ -19,7 +19,7 @@ struct result {
     int part_count;
 
     struct result *next_leaf;
-    const char *temporary;
+    FILE *file;
     weft_array *array;
     weft_view host; /* the array's own view on the CPU, else a download */
     void *download;
@@ -76,8 +76,8 @@ static bool add_leaf(struct run *run, struct result *leaf, const weft_view *layo
     if (!leaf->path)
         return true;
     if (format_check(leaf->format, layout, leaf->path))
-        leaf->temporary = staging_add(leaf->path, format_extension(leaf->format));
-    return leaf->temporary;
+        leaf->file = staging_add(leaf->path);
+    return leaf->file;
 }
 
 /* A value with parts is split, unless its file can hold it whole. Part p of a.npy is a.p.npy. */
@@ -152,7 +152,7 @@ static bool save_leaves(struct run *run)
 {
     for (struct result *leaf = run->first_leaf; leaf; leaf = leaf->next_leaf)
         if (!fetch(leaf) ||
-            (leaf->path && !format_write(leaf->format, &leaf->host, leaf->temporary, leaf->path)))
+            (leaf->path && !format_write(leaf->format, &leaf->host, leaf->file, leaf->path)))
             return false;
     return staging_commit();
 }

@@ -1,8 +1,6 @@
 #include "staging.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +12,7 @@
 
 struct staged_file {
     char *target, *temporary;
-    int descriptor;
+    FILE *stream;
     mode_t mode;
     struct staged_file *next;
 };
@@ -75,14 +73,22 @@ static bool check_target(struct staged_file *file, const char *path)
            work_failed("cannot write %s: %s", path, strerror(errno));
 }
 
-static bool create_temporary(struct staged_file *file, const char *path, const char *extension)
+static bool create_temporary(struct staged_file *file, const char *path)
 {
     int folder_length = (int)(strrchr(file->target, '/') - file->target);
-    file->temporary = formatted("%.*s/.weft-XXXXXX%s", folder_length, file->target, extension);
+    file->temporary = formatted("%.*s/.weft-XXXXXX", folder_length, file->target);
     if (!file->temporary)
         return false;
-    file->descriptor = mkstemps(file->temporary, (int)strlen(extension));
-    return file->descriptor >= 0 || work_failed("cannot write %s: %s", path, strerror(errno));
+    int descriptor = mkstemp(file->temporary);
+    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (file->stream)
+        return true;
+    report(EXIT_WORK_FAILED, "cannot write %s: %s", path, strerror(errno));
+    if (descriptor >= 0) {
+        unlink(file->temporary);
+        close(descriptor);
+    }
+    return false;
 }
 
 static void free_file(struct staged_file *file)
@@ -92,7 +98,7 @@ static void free_file(struct staged_file *file)
     free(file);
 }
 
-const char *staging_add(const char *path, const char *extension)
+FILE *staging_add(const char *path)
 {
     struct staged_file *file = allocate(1, sizeof *file);
     if (!file)
@@ -101,21 +107,21 @@ const char *staging_add(const char *path, const char *extension)
     file->target = resolved(path);
     if (!file->target)
         report(EXIT_WORK_FAILED, "cannot write %s: %s", path, strerror(errno));
-    if (!file->target || !check_target(file, path) || !create_temporary(file, path, extension)) {
+    if (!file->target || !check_target(file, path) || !create_temporary(file, path)) {
         free_file(file);
         return NULL;
     }
     file->next = staged_files;
     staged_files = file;
-    return file->temporary;
+    return file->stream;
 }
 
 bool staging_commit(void)
 {
     for (const struct staged_file *file = staged_files; file; file = file->next) {
         /* Some file systems have no permissions, which is no reason to lose the result. */
-        fchmod(file->descriptor, file->mode);
-        if (fsync(file->descriptor) != 0)
+        fchmod(fileno(file->stream), file->mode);
+        if (fsync(fileno(file->stream)) != 0)
             return work_failed("cannot write %s: %s", file->target, strerror(errno));
     }
     for (const struct staged_file *file = staged_files; file; file = file->next)
@@ -130,7 +136,7 @@ void staging_discard(void)
         struct staged_file *file = staged_files;
         unlink(file->temporary);
         staged_files = file->next;
-        close(file->descriptor);
+        fclose(file->stream);
         free_file(file);
     }
 }

@@ -3,10 +3,12 @@
 #define WEFT_CLI_STAGING_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
-/* Makes an empty file that will replace `path`, and gives its name, which ends with `extension`
- * and lives until staging_discard. NULL, reported, where `path` cannot be written. */
-const char *staging_add(const char *path, const char *extension);
+/* An empty file that will replace `path`, open until staging_discard. NULL, reported, where `path`
+ * cannot be written. */
+FILE *staging_add(const char *path);
+/* The files must have been flushed. */
 bool staging_commit(void);
 /* Removes what was not committed. A signal that ends the command does too. */
 void staging_discard(void);

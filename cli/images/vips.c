@@ -7,7 +7,7 @@
 #include "codec.h"
 #include "planar_tiff.h"
 
-enum { STEP_COUNT = 5 };
+enum { STEP_COUNT = 4, STRIP_ROWS = 16 };
 static const char UNREADABLE[] = "the image is damaged, truncated or of an unsupported kind";
 
 static const weft_type types[VIPS_FORMAT_LAST] = {
@@ -43,8 +43,36 @@ static int convert_to_rgb(VipsImage *image, VipsImage **rgb)
                             NULL);
 }
 
-/* Decodes straight into the array, so that a large image is held once. */
-static bool decode(weft_view *view, VipsImage *image, VipsImage **target, weft_error *error)
+/* Decodes on this thread: libvips's own thread pool can lose an error in the last rows. */
+static int pull_pixels(VipsImage *image, void *pixels)
+{
+    size_t row_size = VIPS_IMAGE_SIZEOF_LINE(image);
+    VipsRegion *region = vips_region_new(image);
+    int status = region ? 0 : -1;
+    for (int top = 0; top < image->Ysize && status == 0; top += STRIP_ROWS) {
+        VipsRect strip = {0, top, image->Xsize, VIPS_MIN(STRIP_ROWS, image->Ysize - top)};
+        status = vips_region_prepare(region, &strip);
+        for (int y = top; y < top + strip.height && status == 0; y++)
+            memcpy((char *)pixels + y * row_size, VIPS_REGION_ADDR(region, 0, y), row_size);
+    }
+    VIPS_UNREF(region);
+    return status;
+}
+
+/* Files are decoded top to bottom, so one that must be turned goes through memory first. */
+static int turn_upright(VipsImage *image, VipsImage **upright)
+{
+    if (vips_image_get_orientation(image) == 1)
+        return vips_copy(image, upright, NULL);
+    VipsImage *held = vips_image_new_memory();
+    int failed = vips_image_pipelinev(held, VIPS_DEMAND_STYLE_ANY, image, NULL) ||
+                 vips_image_write_prepare(held) || pull_pixels(image, held->data) ||
+                 vips_autorot(held, upright, NULL);
+    g_object_unref(held);
+    return -failed;
+}
+
+static bool decode(weft_view *view, VipsImage *image, weft_error *error)
 {
     size_t size = VIPS_IMAGE_SIZEOF_IMAGE(image);
     void *pixels = malloc(size);
@@ -52,10 +80,7 @@ static bool decode(weft_view *view, VipsImage *image, VipsImage **target, weft_e
         snprintf(error->message, sizeof error->message, "out of memory: %zu bytes wanted", size);
         return false;
     }
-    *target = vips_image_new_from_memory(pixels, size, image->Xsize, image->Ysize, image->Bands,
-                                         image->BandFmt);
-    bool done =
-        (*target && vips_image_write(image, *target) == 0) || take_vips_error(error, UNREADABLE);
+    bool done = pull_pixels(image, pixels) == 0 || take_vips_error(error, UNREADABLE);
     if (done && weft_view_image(view, pixels, size, (weft_device){0}, types[image->BandFmt],
                                 image->Xsize, image->Ysize, image->Bands, 0, error) == WEFT_OK)
         return true;
@@ -86,7 +111,8 @@ static VipsImage *open_source(VipsSource *source, weft_error *error)
         image = bytes ? vips_image_new_from_buffer(bytes, size, "", NULL) : NULL;
     } else if (vips_foreign_find_load_source(source)) {
         vips_error_clear(); /* of the loaders that declined */
-        image = vips_image_new_from_source(source, "", "fail_on", VIPS_FAIL_ON_WARNING, NULL);
+        image = vips_image_new_from_source(source, "", "fail_on", VIPS_FAIL_ON_WARNING, "access",
+                                           VIPS_ACCESS_SEQUENTIAL, NULL);
     } else {
         return refuse(error, "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
     }
@@ -107,10 +133,10 @@ static bool read_source(weft_view *view, VipsSource *source, VipsImage **steps, 
                  steps[0]->Xsize, steps[0]->Ysize, (long long)max_pixels);
         return false;
     }
-    if (mend_planar_tiff(source, steps[0], &steps[1]) || vips_autorot(steps[1], &steps[2], NULL) ||
+    if (mend_planar_tiff(source, steps[0], &steps[1]) || turn_upright(steps[1], &steps[2]) ||
         convert_to_rgb(steps[2], &steps[3]))
         return take_vips_error(error, UNREADABLE);
-    return decode(view, steps[3], &steps[4], error);
+    return decode(view, steps[3], error);
 }
 
 /* libvips sees a descriptor and never a name, in which it would look for options. */
@@ -143,8 +169,9 @@ static VipsInterpretation interpretation_of(weft_type type, int channels)
     return channels < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
 }
 
-static bool write_image(const weft_view *view, const char *path, const char *settings,
-                        weft_error *error)
+/* Encodes into memory, so that a failed write is the caller's to see. */
+static bool write_image(const weft_view *view, FILE *file, const char *extension,
+                        const char *settings, weft_error *error)
 {
     int channels = view->rank == 3 ? (int)view->shape[2] : 1;
     size_t size = (size_t)weft_view_length(view) * weft_type_size(view->type);
@@ -154,13 +181,17 @@ static bool write_image(const weft_view *view, const char *path, const char *set
     if (!image)
         return take_vips_error(error, "the encoder failed");
     VipsImage *steps[2] = {0};
-    char *name = g_strdup_printf("%s[strip%s]", path, settings);
+    char *format = g_strdup_printf("%s[strip%s]", extension, settings);
+    void *bytes = NULL;
     bool done = (view->type == WEFT_BOOL ? vips_notequal_const1(image, &steps[0], 0, NULL)
                                          : vips_copy(image, &steps[0], NULL)) == 0 &&
                 vips_copy(steps[0], &steps[1], "interpretation",
                           interpretation_of(view->type, channels), NULL) == 0 &&
-                vips_image_write_to_file(steps[1], name, NULL) == 0;
-    g_free(name);
+                vips_image_write_to_buffer(steps[1], format, &bytes, &size, NULL) == 0;
+    if (done)
+        fwrite(bytes, 1, size, file);
+    g_free(bytes);
+    g_free(format);
     VIPS_UNREF(steps[1]);
     VIPS_UNREF(steps[0]);
     g_object_unref(image);
