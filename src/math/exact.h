@@ -25,7 +25,8 @@ enum {
     EXACT_WRAP = 1 << 6,
     EXACT_TIES_AWAY = 1 << 7,
     EXACT_TOWARD_ZERO = 1 << 8,
-    EXACT_SCALE_SHIFT = 9,
+    EXACT_NEGATE = 1 << 9,
+    EXACT_SCALE_SHIFT = 10,
     EXACT_LEAST_SCALE = -31,
     EXACT_MOST_SCALE = 63
 };
@@ -150,6 +151,7 @@ MATH u64 exact_u64(u64 a, u64 b, u64 mode)
     int places = has_fraction && scale < 1 ? 1 - scale : 0;
     struct exact_number x = exact_value(operation, exact_operand(a, mode & EXACT_SIGNED_A),
                                         exact_operand(b, mode & EXACT_SIGNED_B), places);
+    x.negative = x.negative != ((mode & EXACT_NEGATE) != 0);
     x = exact_shifted(x, scale + places, mode);
     u64 most =
         mode & EXACT_SIGNED_RESULT ? (u64)INTEGER_MAX(i64) + x.negative : (u64)x.negative - 1;

@@ -78,6 +78,10 @@
     }                                                                                              \
     MATH T absdiff_##T(T a, T b)                                                                   \
     {                                                                                              \
+        if (INTEGER_HAS_ROOM(T)) {                                                                 \
+            i32 difference = (i32)a - (i32)b;                                                      \
+            return narrowed_##T(difference < 0 ? -difference : difference);                        \
+        }                                                                                          \
         U distance = (U)subtract_##T(maximum_##T(a, b), minimum_##T(a, b));                        \
         return (T)minimum_##U(distance, (U)INTEGER_MAX(T));                                        \
     }                                                                                              \

@@ -138,6 +138,7 @@ static node_id slow_result(weft_pipeline *pipeline, enum exact_operation operati
     mode |= scalar_is_signed(node_type(pipeline, a)) ? EXACT_SIGNED_A : 0;
     mode |= scalar_is_signed(node_type(pipeline, b)) ? EXACT_SIGNED_B : 0;
     mode |= signed_result ? EXACT_SIGNED_RESULT : 0;
+    mode |= format.negated ? EXACT_NEGATE : 0;
     mode |= format.wrap ? EXACT_WRAP : 0;
     mode |= format.rounding == WEFT_TIES_AWAY ? EXACT_TIES_AWAY : 0;
     mode |= format.rounding == WEFT_TOWARD_ZERO ? EXACT_TOWARD_ZERO : 0;
@@ -175,6 +176,8 @@ static node_id in_type(weft_pipeline *pipeline, enum primitive primitive, node_i
 static node_id integer_result(weft_pipeline *pipeline, enum exact_operation operation, node_id a,
                               node_id b, struct format format)
 {
+    if (format.negated)
+        return slow_result(pipeline, operation, a, b, format);
     enum primitive direct =
         direct_primitive(operation, node_type(pipeline, a), node_type(pipeline, b), format);
     if (direct != PRIMITIVE_COUNT)

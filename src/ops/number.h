@@ -29,6 +29,7 @@ struct format {
     int scale;
     weft_rounding rounding;
     bool wrap;
+    bool negated; /* changes the exact value's sign; for number_result on integers alone */
 };
 
 node_id number_formatted(weft_pipeline *pipeline, node_id x, struct format format);

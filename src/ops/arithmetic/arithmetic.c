@@ -139,26 +139,18 @@ static weft_value lower_sqrt(struct weft_call *call)
     return by_parts(&task, unary_part, EXACT_ROOT);
 }
 
-/* A difference of 64-bit integers can need 65 bits. It is then a u64 magnitude, and its sign goes
- * to the divisor's. */
+/* A difference of 64-bit integers needs 65 bits, so its magnitude and sign go apart. */
 static node_id long_normalized(const struct task *task, int leaf, node_id divisor)
 {
     weft_pipeline *pipeline = task->frame.call->pipeline;
     node_id a = task_node(task, 0, leaf);
     node_id b = task_node(task, 1, leaf);
     node_id distance = integer_widened(pipeline, EXACT_ABSDIFF, a, b);
-    node_id zero = literal_like(pipeline, divisor, 0);
-    node_id size = integer_widened(pipeline, EXACT_ABSDIFF, divisor, zero);
-    node_id opposite = integer_widened(pipeline, EXACT_SUBTRACT, zero, size);
-    node_id below = number_compared(pipeline, PRIMITIVE_less, a, b);
-    node_id negative = node_binary(pipeline, PRIMITIVE_not_equal, below,
-                                   node_binary(pipeline, PRIMITIVE_less, divisor, zero));
-    node_id up = number_result(pipeline, EXACT_DIVIDE, distance, size, task->format);
-    node_id down = number_result(pipeline, EXACT_DIVIDE, distance, opposite, task->format);
-    node_id by_zero =
-        number_result(pipeline, EXACT_DIVIDE, full_difference(task, leaf), zero, task->format);
-    return node_select(pipeline, node_nonzero(pipeline, divisor),
-                       node_select(pipeline, negative, down, up), by_zero);
+    struct format format = task->format;
+    node_id above = number_result(pipeline, EXACT_DIVIDE, distance, divisor, format);
+    format.negated = true;
+    node_id below = number_result(pipeline, EXACT_DIVIDE, distance, divisor, format);
+    return node_select(pipeline, number_compared(pipeline, PRIMITIVE_less, a, b), below, above);
 }
 
 static node_id normalized_part(const struct task *task, enum exact_operation operation, int leaf)

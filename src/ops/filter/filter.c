@@ -107,8 +107,11 @@ static node_id gaussian_leaf(const struct neighbourhood *near, node_id x, double
                                    COMBINE_ADD, sigma);
     int entry = near->size / 2 - 1;
     int passes = near->plane.y == NO_AXIS ? 1 : 2;
-    return shifted_sum(near, x, separable_window(near, fixed[entry].weights, NULL),
-                       passes * fixed[entry].shift);
+    node_id mean = shifted_sum(near, x, separable_window(near, fixed[entry].weights, NULL),
+                               passes * fixed[entry].shift);
+    /* A mean is in range, so it needs no saturation. */
+    bool floats = scalar_is_float(node_type(near->pipeline, mean));
+    return floats ? mean : node_wrap(near->pipeline, mean, node_type(near->pipeline, x));
 }
 
 /* A given sigma is swept, so that its weights are data and a new one compiles nothing. */
