@@ -28,8 +28,10 @@ struct operand text_resolved(struct parser *parser, struct operand operand)
     weft_spelling spelling = text_spelling(word);
     text_offer_variables(parser, &spelling);
     text_offer_operations(&spelling);
+    bool has_unnamed_input = parser->unnamed_input.kind != WEFT_ABSENT;
     text_fail_name(parser, "unknown name", &spelling,
-                   "no variable, named input or operation has it");
+                   has_unnamed_input ? "if it means the unnamed input, give that as NAME=FILE"
+                                     : "no variable, named input or operation has it");
     return (struct operand){.place = word};
 }
 

@@ -27,6 +27,7 @@ EDGES = "gray | gaussian(5) | gradient_magnitude(norm=l1) | greater(100)"
         (["explain", "1", "-o", "a.npy"], "weft run"),
         (["run", "copy", "u8:2", "u8:3"], "only one input"),
         (["run", "a", "a=u8:2", "a=u8:3"], "twice"),
+        (["run", "photo | gray", "u8:2x2"], "NAME=FILE"),
         (["run", "a", "a="], "names no file"),
         (["run", "copy", "f23:2"], "did you mean 'f32'?"),
         (["run", "copy", "u8:2x"], "wrong shape"),
