@@ -34,6 +34,16 @@ static struct path path_in(const struct program *program, const char *name)
     return path;
 }
 
+/* __shared__ stands for static here, which cannot be said twice. */
+static void put_source(const char *text, FILE *file)
+{
+    for (const char *twice; (twice = strstr(text, "static __shared__"));) {
+        fwrite(text, 1, (size_t)(twice - text), file);
+        text = twice + strlen("static ");
+    }
+    fputs(text, file);
+}
+
 static bool write_source(const struct program *program, const char *name, const char *text,
                          const char *ending)
 {
@@ -47,7 +57,8 @@ static bool write_source(const struct program *program, const char *name, const 
     FILE *file = fopen(path.text, "we");
     if (!file)
         return false;
-    fprintf(file, "%s%s", text, ending);
+    put_source(text, file);
+    fputs(ending, file);
     return fclose(file) == 0;
 }
 
