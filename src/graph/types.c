@@ -116,7 +116,7 @@ static weft_status check_placement(const weft_record *record, const weft_field *
         return fail(error, WEFT_INVALID,
                     "field %s, at offset %zu, ends beyond its record of %zu bytes", field->name,
                     field->offset, record->size);
-    if (field->offset % alignment || record->size % alignment)
+    if ((field->offset | record->size) & (alignment - 1))
         return fail(error, WEFT_INVALID,
                     "field %s: expected an offset and a record size that are multiples of %zu, got "
                     "%zu and %zu",

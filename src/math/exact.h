@@ -129,7 +129,7 @@ MATH struct exact_number exact_value(u64 operation, struct exact_number a, struc
 MATH struct exact_number exact_shifted(struct exact_number x, int shift, u64 mode)
 {
     if (shift <= 0) {
-        x.high |= shift_right_u64(x.low, (u64)(64 + shift));
+        x.high |= shift_right_u64(x.low, 64 - (u64)-shift);
         x.low <<= -shift;
         return x;
     }

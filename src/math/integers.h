@@ -4,17 +4,20 @@
 
 #include "math/prelude.h"
 
-#define INTEGER_BITS(T) (8 * (int)sizeof(T))
+#define INTEGER_BITS(T) ((int)(8 * sizeof(T)))
 #define INTEGER_SIGNED(T) ((T)-1 < (T)1)
 #define INTEGER_MAX(T) ((T)(~0ULL >> (64 - INTEGER_BITS(T) + INTEGER_SIGNED(T))))
 #define INTEGER_MIN(T) ((T)~INTEGER_MAX(T))
 
 /* A GPU keeps a narrow integer in 32 bits, where nothing overflows. A CPU's lanes have no room. */
+#ifndef REGISTER_BYTES
 #ifdef __CUDA_ARCH__
-#define INTEGER_HAS_ROOM(T) (sizeof(T) < 4)
+#define REGISTER_BYTES 4
 #else
-#define INTEGER_HAS_ROOM(T) 0
+#define REGISTER_BYTES 1
 #endif
+#endif
+#define INTEGER_HAS_ROOM(T) (sizeof(T) < REGISTER_BYTES)
 
 /* U is T without a sign, and W is U made at least as wide as an int, so that it wraps. */
 #define DEFINE_WRAPPING(T, U, W)                                                                   \
