@@ -13,6 +13,9 @@ COMMAND = Path(os.environ.get("WEFT_COMMAND", ROOT / "build/weft")).resolve()
 LABEL = os.environ.get("WEFT_TEST_DEVICE", "cpu")
 DEVICE = "cpu" if LABEL == "cpu" else "cuda"
 
+# LeakSanitizer can misjudge the size of a loaded library's thread-local storage, and then crashes.
+os.environ.setdefault("ASAN_OPTIONS", "intercept_tls_get_addr=0")
+
 needs_images = pytest.mark.skipif(
     not COMMAND.with_name("weft-images.so").exists(), reason="built without libvips"
 )
@@ -25,7 +28,7 @@ def weft(*arguments, command=COMMAND, **options):
 
 def output(*arguments, **options):
     done = weft(*arguments, **options)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout
 
 
@@ -40,7 +43,7 @@ def refusal(status, *arguments, **options):
     done = weft(*arguments, **options)
     assert (done.returncode, done.stdout) == (status, ""), done.stderr
     assert done.stderr.startswith("weft: ")
-    assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr
+    assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
     return done.stderr
 
 
