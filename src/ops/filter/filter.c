@@ -21,7 +21,7 @@ static int size_argument(struct weft_call *call)
     return checked_size(call, SIZE, (double)call_integer(call, SIZE));
 }
 
-/* Filters one leaf into its own type. */
+/* Filters one leaf. Its result may still have to be rounded and saturated. */
 typedef node_id leaf_filter(const struct neighbourhood *near, node_id x, double setting);
 
 static weft_value filtered(struct weft_call *call, const struct neighbourhood *near,
@@ -38,49 +38,10 @@ static weft_value filtered(struct weft_call *call, const struct neighbourhood *n
     return call_result(call, result);
 }
 
-/* The integer type that holds `headroom` times any sum of the window, or else a float type. */
-static enum scalar_type sum_type(const struct window *window, enum scalar_type type, int headroom)
-{
-    if (scalar_is_float(type))
-        return working_float(type);
-    struct interval sums = window_interval(window, type);
-    enum scalar_type holding =
-        holding_type((struct interval){sums.low * headroom, sums.high * headroom});
-    return holding == NO_SCALAR ? SCALAR_f64 : holding;
-}
-
-/* The window's sum over 2^shift, rounded. */
-static node_id shifted_sum(const struct neighbourhood *near, node_id x, struct window window,
-                           int shift)
-{
-    enum scalar_type type = sum_type(&window, node_type(near->pipeline, x), 1);
-    if (!scalar_is_float(type))
-        return node_with_literal(near->pipeline, PRIMITIVE_shift_right_even,
-                                 neighbourhood_window(near, x, type, COMBINE_ADD, window), shift);
-    for (int i = 0; i < window.width * (window.separable ? 1 : window.height); i++)
-        window.weights[i] /= 1 << shift;
-    return neighbourhood_window(near, x, type, COMBINE_ADD, window);
-}
-
-/* An odd area leaves no ties, so for small integer sums a reciprocal rounds as the quotient does.
- */
 static node_id box_leaf(const struct neighbourhood *near, node_id x, double area)
 {
-    weft_pipeline *pipeline = near->pipeline;
-    enum scalar_type type = node_type(pipeline, x);
-    bool floats = scalar_is_float(type);
-    bool small = !floats && interval_magnitude(integer_interval(type)) * area < 0x1p22L;
-    enum scalar_type real = floats ? working_float(type) : small ? SCALAR_f32 : SCALAR_f64;
-    if (near->swept) {
-        x = neighbourhood_swept(near, x, real, COMBINE_ADD, 0);
-    } else {
-        struct window window = separable_window(near, ones, NULL);
-        x = node_convert(
-            pipeline,
-            neighbourhood_window(near, x, sum_type(&window, type, 1), COMBINE_ADD, window), real);
-    }
-    return node_binary(pipeline, small ? PRIMITIVE_multiply : PRIMITIVE_divide, x,
-                       parameter_like(pipeline, x, small ? 1 / area : area));
+    return neighbourhood_quotient(
+        near, x, near->swept ? (struct window){0} : separable_window(near, ones, NULL), (int)area);
 }
 
 static weft_value lower_box(struct weft_call *call)
@@ -107,11 +68,8 @@ static node_id gaussian_leaf(const struct neighbourhood *near, node_id x, double
                                    COMBINE_ADD, sigma);
     int entry = near->size / 2 - 1;
     int passes = near->plane.y == NO_AXIS ? 1 : 2;
-    node_id mean = shifted_sum(near, x, separable_window(near, fixed[entry].weights, NULL),
-                               passes * fixed[entry].shift);
-    /* A mean is in range, so it needs no saturation. */
-    bool floats = scalar_is_float(node_type(near->pipeline, mean));
-    return floats ? mean : node_wrap(near->pipeline, mean, node_type(near->pipeline, x));
+    return neighbourhood_quotient(near, x, separable_window(near, fixed[entry].weights, NULL),
+                                  1 << passes * fixed[entry].shift);
 }
 
 /* A given sigma is swept, so that its weights are data and a new one compiles nothing. */
@@ -149,7 +107,7 @@ static node_id sharpen_leaf(const struct neighbourhood *near, node_id x, double 
 {
     struct window window = {
         .height = 3, .width = 3, .weights = {-1, -1, -1, -1, centre, -1, -1, -1, -1}};
-    return shifted_sum(near, x, window, 3);
+    return neighbourhood_quotient(near, x, window, 8);
 }
 
 static weft_value lower_sharpen(struct weft_call *call)
@@ -204,7 +162,7 @@ static weft_value lower_gradient_magnitude(struct weft_call *call)
     struct window along = separable_window(&near, difference, smoothing);
     node_id x = near.source->leaves[0].node;
     enum scalar_type own = node_type(pipeline, x);
-    enum scalar_type work = sum_type(&along, own, 2);
+    enum scalar_type work = window_sum_type(&along, own, 2);
     node_id dx = neighbourhood_window(&near, x, work, COMBINE_ADD, along);
     node_id dy = neighbourhood_window(&near, x, work, COMBINE_ADD,
                                       separable_window(&near, smoothing, difference));

@@ -35,4 +35,12 @@ node_id neighbourhood_window(const struct neighbourhood *near, node_id x, enum s
 node_id neighbourhood_swept(const struct neighbourhood *near, node_id x, enum scalar_type type,
                             enum combine combine, double sigma);
 
+/* The integer type that holds `headroom` times any sum of the window, or else a float type. */
+enum scalar_type window_sum_type(const struct window *window, enum scalar_type type, int headroom);
+
+/* The sum with the window's integer weights (all 1, if swept) over a divisor that is odd or a power
+ * of two. Converting it to the type of an integer `x` gives the exact value, rounded once. */
+node_id neighbourhood_quotient(const struct neighbourhood *near, node_id x, struct window window,
+                               int divisor);
+
 #endif
