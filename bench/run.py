@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cases import JOBS
+from cpu_report import cpu_tables
 from gpu_report import SECTIONS, GpuReport
 from tables import Table
 from tools import Tools, run_program
@@ -38,6 +39,8 @@ def has_gpu(build: Path) -> bool:
 def tables(tools: Tools, arguments: argparse.Namespace) -> Iterator[Table]:
     if arguments.device == "cuda" or (arguments.device == "auto" and has_gpu(tools.build)):
         yield from GpuReport(tools, arguments.jobs, arguments.peers, arguments.sections).tables()
+    else:
+        yield from cpu_tables(tools, arguments.jobs, arguments.peers, arguments.threads)
 
 
 def main() -> int:

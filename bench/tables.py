@@ -28,7 +28,7 @@ class Table:
         """Adds the geometric mean of each of these columns that has no gap."""
         means: Row = {next(iter(self.rows[0])): "geometric mean"}
         for column in columns:
-            values = [cell for row in self.rows if isinstance(cell := row[column], float)]
+            values = [cell for row in self.rows if isinstance(cell := row.get(column), float)]
             means[column] = geometric_mean(values) if len(values) == len(self.rows) else None
         return Table(self.title, [*self.rows, means])
 

@@ -126,6 +126,8 @@ static bool check_steps(const struct program *program, const struct trial *trial
 
 bool check_program(const struct program *program, const struct trial *trial)
 {
+    if (program->count == 0 || !program->steps[program->count - 1].operation)
+        give_up("the program ends with no step to check");
     struct slot *slots = require_memory(program->count * sizeof *slots);
     bool passed = run_fused(program, trial, slots) && check_steps(program, trial, slots);
     if (!passed)

@@ -2,10 +2,12 @@ add_library(weft_programs STATIC cases.c draft.c explain.c generate.c trial.c wr
                                  write_reductions.c write_spatial.c)
 target_link_libraries(weft_programs PUBLIC weft_harness)
 
+# All are named, so that the library comes after them on the link line.
+set(libraries weft_programs weft_harness weft_reference)
 foreach(name random directed composites)
-  weft_add_device_test(${name} SOURCES test_${name}.c LIBRARIES weft_programs)
+  weft_add_device_test(${name} SOURCES test_${name}.c LIBRARIES ${libraries})
 endforeach()
-weft_add_test(reference SOURCES test_reference.c LIBRARIES weft_programs)
-weft_add_test(nvrtc INTERNAL SOURCES test_nvrtc.c LIBRARIES weft_programs)
-weft_add_test(traces SOURCES test_traces.c LIBRARIES weft_programs)
+weft_add_test(reference SOURCES test_reference.c LIBRARIES ${libraries})
+weft_add_test(nvrtc INTERNAL SOURCES test_nvrtc.c LIBRARIES ${libraries})
+weft_add_test(traces SOURCES test_traces.c LIBRARIES ${libraries})
 target_compile_definitions(test_traces PRIVATE JOB_FOLDER="${PROJECT_SOURCE_DIR}/bench/jobs")

@@ -47,7 +47,7 @@ const struct directed_case window_cases[] = {
     {"a=f16:30x90",
      "a | gaussian(21, border=reflect) | erode(13, border=wrap) | box(11, value=0.5)"},
     {"a=i32:5000", "a | box(5) | dilate(101, border=mirror) | adjacent_difference(side=right)"},
-    {"a=u8:3x1100", "a | dilate(1023) | crop(500, 1, 9, 1)"},
+    {"a=u8:1100", "a | dilate(1023) | crop(500, 0, 9, 1)"},
     {0}};
 
 const struct directed_case resize_cases[] = {

@@ -93,7 +93,7 @@ static bool is_like(const weft_description *value, const weft_view *layout)
     return like && value->layout.type == layout->type;
 }
 
-int value_like(struct draft *draft, const weft_view *layout)
+int partner_like(struct draft *draft, const weft_view *layout)
 {
     for (int i = draft->program.count - 1; i >= 0; i--)
         if (is_like(&draft->descriptions[i], layout) && chance(draft, i == draft->x ? 10 : 70))
@@ -106,7 +106,7 @@ int mask_for(struct draft *draft, const weft_view *layout)
     int channels = axis_of(layout, 'C');
     weft_view mask = channels >= 0 && chance(draft, 60) ? without_axis(layout, channels) : *layout;
     mask.type = chance(draft, 70) ? WEFT_BOOL : any_integer_type(draft);
-    return value_like(draft, &mask);
+    return partner_like(draft, &mask);
 }
 
 static void put_number(struct draft *draft, const char *before, bool whole_number)
@@ -130,7 +130,7 @@ bool put_constant(struct draft *draft, const char *before, bool fractions)
         weft_type type =
             fractions && !is_complex(x->type) && chance(draft, 40) ? WEFT_F32 : x->type;
         put(draft, "%sv%d", before,
-            value_like(draft, &(weft_view){.type = type, .rank = count > 0, .shape = {count}}));
+            partner_like(draft, &(weft_view){.type = type, .rank = count > 0, .shape = {count}}));
         return !is_float(type);
     }
     if (count == 0 || count > LONGEST_LIST) {

@@ -49,7 +49,7 @@ int awkward_size(struct draft *draft, int64_t largest);
 
 int new_input(struct draft *draft, const weft_view *layout);
 /* An earlier value with that type and shape, or else a new input. */
-int value_like(struct draft *draft, const weft_view *layout);
+int partner_like(struct draft *draft, const weft_view *layout);
 int mask_for(struct draft *draft, const weft_view *layout);
 /* Writes a number, a list or a small array that suits x. Gives whether all its numbers are whole.
  */

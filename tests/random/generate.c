@@ -131,6 +131,7 @@ void generate(struct generated *generated, uint64_t seed, int64_t longest, const
     int steps = last ? 1 : between(draft, 2, chance(draft, 70) ? 5 : 10);
     for (int newest = -1; steps > 0;) {
         if (newest < 0) {
+            weft_pipeline_reset(draft->pipeline);
             program_free(&draft->program);
             draft->program = (struct program){0};
             weft_view layout = any_layout(draft);

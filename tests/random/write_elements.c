@@ -21,7 +21,7 @@ static int partner(struct draft *draft, bool any_type)
         layout.type = is_float(layout.type) ? any_real_type(draft) : any_integer_type(draft);
     if (layout.rank > 0 && chance(draft, 20))
         layout.shape[between(draft, 0, layout.rank - 1)] = 1;
-    return value_like(draft, &layout);
+    return partner_like(draft, &layout);
 }
 
 static bool put_operand(struct draft *draft, bool any_type)

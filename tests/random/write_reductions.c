@@ -68,7 +68,7 @@ static bool norm(struct draft *draft)
     if (draft->layout.type == WEFT_BOOL)
         return false;
     if (!writing(draft, "norm"))
-        put(draft, ", v%d", value_like(draft, &draft->layout));
+        put(draft, ", v%d", partner_like(draft, &draft->layout));
     put_option(draft, 100, "norm", "l1 l2 linf");
     put_scope(draft);
     return true;

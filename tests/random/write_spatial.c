@@ -222,7 +222,7 @@ static bool from_nv12(struct draft *draft)
     uv.shape[rows] = (y->shape[rows] + 1) / 2;
     uv.shape[rows + 1] = (y->shape[rows + 1] + 1) / 2;
     uv.shape[rows + 2] = 2;
-    put(draft, ", v%d", value_like(draft, &uv));
+    put(draft, ", v%d", partner_like(draft, &uv));
     put_option(draft, 100, "matrix", "bt601 bt709 bt2020");
     put_option(draft, 100, "range", "limited full");
     put_option(draft, 30, "order", "rgb bgr");

@@ -1,5 +1,5 @@
-/* Windows. Whole-number weights give integers exactly. Float results, and any under weights from
- * sigma, may round once a tap along a row and down a column, and once for each weight. */
+/* Windows. Whole-number weights give integers of up to 32 bits exactly. Other results
+ * may round once a tap along a row and down a column, and once for each weight. */
 #include "weft/filter.h"
 #include "reference/judge.h"
 
@@ -64,6 +64,11 @@ static struct weighted_sum convolve(const struct plane *plane, const struct kern
     return sum;
 }
 
+static bool sums_exactly(weft_type type)
+{
+    return !is_float(type) && weft_type_size(component_type(type)) < 8;
+}
+
 static void expect_filtered(const struct call *call, struct verdict *verdict,
                             const struct kernel *kernel, bool whole_weights)
 {
@@ -72,7 +77,7 @@ static void expect_filtered(const struct call *call, struct verdict *verdict,
     for (struct walk w = expect_layout(verdict, plane.view); walk_next(&w);) {
         for (int part = 0; part < component_count(type); part++) {
             struct weighted_sum sum = convolve(&plane, kernel, &w.point, part);
-            if (whole_weights && !is_float(type))
+            if (whole_weights && sums_exactly(type))
                 expect_exactly(verdict, &w.point, part,
                                narrow_fraction(fraction_of(sum.exact, (wide)sum.weight),
                                                &(struct narrowing){.type = type}));
@@ -155,7 +160,7 @@ static void gradient_magnitude(const struct call *call, struct verdict *verdict)
         real across = fabsl(is_float(type) ? x.value : (real)x.exact);
         real down = fabsl(is_float(type) ? y.value : (real)y.exact);
         real norm = l1 ? across + down : fmaxl(across, down);
-        real tolerance = is_float(type) ? rounding_tolerance(type, 8, x.size + y.size) : 0;
+        real tolerance = sums_exactly(type) ? 0 : rounding_tolerance(type, 8, x.size + y.size);
         if (l2) {
             /* The squares round, and may overflow or underflow, in the working float. */
             norm = hypotl(across, down);

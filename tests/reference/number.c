@@ -161,6 +161,8 @@ real nearest(weft_type type, real value)
 {
     if (is_float(type))
         return nearest_float(format_of(component_type(type)), value);
+    if (type == WEFT_BOOL)
+        return value != 0;
     return isnan(value) ? 0 : fminl(fmaxl(rintl(value), lowest(type)), highest(type));
 }
 

@@ -29,7 +29,8 @@ real working_error(weft_type type);
 real load_number(weft_type type, const void *element, int component);
 void store_number(weft_type type, void *element, int component, real value);
 
-/* The nearest value of the type, ties to even. Integers saturate, and take NaN to 0. */
+/* The nearest value of the type, ties to even. Integers saturate, and take NaN to 0; bool
+ * takes all but 0 to 1. */
 real nearest(weft_type type, real value);
 real whole(real value, weft_rounding rounding);
 /* The low bits, read as the type. */

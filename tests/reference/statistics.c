@@ -100,7 +100,7 @@ static struct sum sum_of(const struct reduction *group, int part)
 weft_type sum_type(const struct call *call, weft_type type)
 {
     if (is_float(type))
-        return type_option(call, type);
+        return type_option(call, weft_type_size(type) == 2 ? WEFT_F32 : type);
     if (is_complex(type))
         return type_option(call, WEFT_CI64);
     return type_option(call, is_unsigned(type) && type != WEFT_BOOL ? WEFT_U64 : WEFT_I64);
