@@ -44,7 +44,8 @@ WEFT_API weft_status weft_stream_create(weft_stream **stream, weft_device device
  * current context, or else of GPU 0's primary context. */
 WEFT_API weft_status weft_stream_wrap(weft_stream **stream, void *cuda_stream,
                                       const weft_stream_options *options, weft_error *error);
-/* Queued work still completes, and the stream's arrays and batches stay valid. */
+/* Queued work still completes, and the stream's arrays and batches stay valid. Its pipelines may
+ * then only be reset or destroyed. */
 WEFT_API void weft_stream_destroy(weft_stream *stream);
 
 WEFT_API weft_device weft_stream_device(const weft_stream *stream);

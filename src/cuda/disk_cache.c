@@ -76,6 +76,8 @@ void disk_cache_write(struct digest key, const void *bytes, size_t size)
     int file = mkostemp(draft, O_CLOEXEC);
     if (file < 0)
         return;
+    /* The folder decides who may read: one user may fill a cache for another. */
+    fchmod(file, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH);
     struct digest checksum = checksum_of(key, bytes, size);
     bool written = write(file, &checksum, sizeof checksum) == sizeof checksum &&
                    write(file, bytes, size) == (ssize_t)size;

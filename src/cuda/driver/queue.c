@@ -111,7 +111,7 @@ weft_status queue_transfer(const struct queue *queue, void *to, const void *from
                            bool to_device, weft_error *error)
 {
     struct visit visit;
-    weft_status status = context_enter(queue->context, &visit, error);
+    weft_status status = context_enter_relaxed(queue->context, &visit, error);
     if (status)
         return status;
     cu_result result = to_device ? cu.MemcpyHtoDAsync((cu_address)to, from, size, queue->handle)
