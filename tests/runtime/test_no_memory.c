@@ -46,6 +46,7 @@ int __wrap_posix_memalign(void **memory, size_t alignment, size_t size)
 static weft_status do_everything(int64_t width, int64_t *index)
 {
     static uint8_t pixels[8][1000] = {[5][30] = 255};
+    assert_true(width <= 1000);
     weft_view host = {pixels, .type = WEFT_U8, .rank = 2, .shape = {8, width},
                       .strides = {1000, 1}};
     weft_stream *own = NULL;

@@ -7,10 +7,12 @@ target_include_directories(weft_standin_cuda PRIVATE ${PROJECT_SOURCE_DIR}/inclu
 target_link_libraries(weft_standin_cuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(fibre.c grid.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
-# A misaligned access faults on a GPU, so every build checks for it. Without start files, .bss holds
-# nothing but the kernel's shared memory.
+# A misaligned access faults on a GPU, so every build checks for it; Clang's check misses copies of
+# structs. Without start files, .bss holds nothing but the kernel's shared memory. -fwhole-program
+# gives a template's shared memory red zones.
+find_program(STANDIN_COMPILER g++ REQUIRED)
 set(command
-    ${CMAKE_C_COMPILER} -x c++ -std=c++17 -O0 -g1 -pipe -shared -fPIC -nostdlib -w
+    ${STANDIN_COMPILER} -x c++ -std=c++17 -O0 -g1 -pipe -shared -fPIC -nostdlib -w -fwhole-program
     -fvisibility=hidden -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
     -fno-zero-initialized-in-bss -ffp-contract=off -fno-sanitize-recover=all -D__CUDACC_RTC__ -I.
     -I${CMAKE_CURRENT_SOURCE_DIR} -include device.hpp)
@@ -18,10 +20,6 @@ if(WEFT_SANITIZE)
   list(APPEND command -fsanitize=address,undefined)
 else()
   list(APPEND command -fsanitize=alignment -DSTANDIN_OWN_HANDLER)
-endif()
-# AddressSanitizer gives weak variables, such as a template's shared memory, no red zones.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  list(APPEND command -fwhole-program)
 endif()
 list(JOIN command "\",\"" command)
 
