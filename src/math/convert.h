@@ -33,9 +33,22 @@
         return convert_f32_bf16(to_f32(x));                                                        \
     }
 
+/* A GPU converts at an eighth of the rate at which it adds. The low bits of 1.5 * 2^23 count ones.
+ */
+#ifdef __CUDA_ARCH__
+#define DEFINE_TO_F32(FROM)                                                                        \
+    MATH f32 convert_##FROM##_f32(FROM x)                                                          \
+    {                                                                                              \
+        return sizeof(FROM) < 4 ? f32_from_bits(0x4b400000 + (u32)x) - 12582912.0F : (f32)x;       \
+    }
+#else
+#define DEFINE_TO_F32(FROM) DEFINE_CAST(FROM, f32)
+#endif
+
 #define DEFINE_FROM_INTEGER(FROM, to_f32)                                                          \
     FOR_INTEGERS(DEFINE_BETWEEN_INTEGERS, FROM)                                                    \
-    FOR_FLOATS(DEFINE_CAST, FROM)                                                                  \
+    DEFINE_TO_F32(FROM)                                                                            \
+    DEFINE_CAST(FROM, f64)                                                                         \
     DEFINE_TO_HALVES(FROM, to_f32)
 
 DEFINE_FROM_INTEGER(u8, convert_u8_f32)

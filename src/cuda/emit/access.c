@@ -37,7 +37,13 @@ static void emit_row(struct emitter *emitter, const struct access *access)
 
 static void emit_run(struct emitter *emitter, const struct access *access)
 {
-    bool is_plain = x_term(emitter->stage, access)->chain.count == 0;
+    const struct chain *chain = &x_term(emitter->stage, access)->chain;
+    bool is_plain = chain->count == 0;
+    bool only_run = !is_plain;
+    for (int i = 0; i < chain->count; i++)
+        only_run &= chain->links[i].scale == 1 && (chain->links[i].border == BORDER_NONE ||
+                                                   chain->links[i].border == BORDER_UNUSED);
+    emit(emitter, "    static constexpr bool ONLY_RUN = %d;\n", only_run);
     emit_number(emitter, "run_begin", access->run.begin);
     if (is_plain)
         emit(emitter, "    DEVICE coord run_offset(const arguments &) { return 0; }\n");
@@ -59,7 +65,7 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
         if (access->item.mixed) {
             emit(emitter,
                  "    DEVICE const batch_item &item(const arguments &a, const point &p) "
-                 "{ return global<batch_item>(a.words[%d])[",
+                 "{ return ((const batch_item *)a.words[%d])[",
                  add_patched_word(emitter, PATCH_BUFFER, access->buffer, 0));
             emit_item(emitter, &access->item);
             emit(emitter, "]; }\n");
@@ -102,9 +108,11 @@ static void emit_fetched(struct emitter *emitter, int32_t layer, int32_t index)
              access->fields[k].offset, index, k);
 }
 
-static bool is_load(const struct access *access)
+static bool is_fetched(const struct emitter *emitter, int32_t layer, int32_t index)
 {
-    return !access->is_store && access->buffer >= 0;
+    const struct access *access = &emitter->stage->layers[layer].accesses[index];
+    return !access->is_store && access->buffer >= 0 &&
+           transfer_in(emitter, layer, index) != MOVE_CONSTANT;
 }
 
 void emit_loading(struct emitter *emitter, int32_t layer)
@@ -112,22 +120,22 @@ void emit_loading(struct emitter *emitter, int32_t layer)
     const struct layer *of = &emitter->stage->layers[layer];
     emit(emitter, "    struct fetched {\n");
     for (int32_t i = 0; i < of->access_count; i++)
-        if (is_load(&of->accesses[i]))
+        if (is_fetched(emitter, layer, i))
             emit_fetched(emitter, layer, i);
     emit(emitter,
          "    };\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
     for (int32_t i = 0; i < of->access_count; i++) {
         bool packed = transfer_in(emitter, layer, i) == MOVE_PACKED;
-        if (is_load(&of->accesses[i]) && packed)
+        if (is_fetched(emitter, layer, i) && packed)
             emit(emitter, "        f.pixels%d.fetch(a, p);\n", i);
-        for (int32_t k = 0; is_load(&of->accesses[i]) && !packed && k < of->accesses[i].field_count;
-             k++)
+        for (int32_t k = 0;
+             is_fetched(emitter, layer, i) && !packed && k < of->accesses[i].field_count; k++)
             emit(emitter, "        f.field%d_%d.fetch(a, p);\n", i, k);
     }
     emit(emitter,
          "    }\n    DEVICE void complete(const arguments &a, const point &p, fetched &f) {\n");
     for (int32_t i = 0; i < of->access_count; i++)
-        if (is_load(&of->accesses[i]) && transfer_in(emitter, layer, i) == MOVE_PACKED)
+        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
             emit(emitter, "        f.pixels%d.complete(a, p);\n", i);
     emit(emitter, "    }\n");
 }
@@ -138,6 +146,9 @@ void emit_load(struct emitter *emitter, int32_t layer, const struct instruction 
     if (transfer_in(emitter, layer, load->source) == MOVE_PACKED)
         emit(emitter, "f.pixels%d.field<%s>(i, %d)", load->source, scalar_name(load->type),
              access->fields[load->part].offset);
+    else if (transfer_in(emitter, layer, load->source) == MOVE_CONSTANT)
+        emit(emitter, "read_constant((const %s *)(access%d_%d::row(a, p) + %d))",
+             scalar_name(load->type), layer, load->source, access->fields[load->part].offset);
     else
         emit(emitter, "f.field%d_%d[i]", load->source, load->part);
 }

@@ -15,6 +15,8 @@ enum {
     UNROLLED_INSTRUCTIONS = 640, /* bounds a layer's code, and so the time to compile it */
     BYTES_IN_FLIGHT = 64,        /* for each lane: enough to cover the memory's latency */
     SLIDER_REGISTERS = 64,
+    EDGE_BYTES = 128, /* room for the pixels of one lane at a row's end */
+
     SHARED_BYTES = 44 << 10
 };
 
@@ -27,15 +29,27 @@ static bool only_clamps(const struct chain *chain)
     return true;
 }
 
+static bool is_constant(const struct stage *stage, const struct access *access)
+{
+    for (int axis = 0; axis < stage->rank; axis++)
+        if (access->terms[axis].stride != 0)
+            return false;
+    return !stage->in_place || stage->sizes[stage->rank - 1] > 1;
+}
+
 enum transfer transfer_of(const struct stage *stage, const struct access *access, int points)
 {
     const struct term *x = x_term(stage, access);
     int64_t shift = access->run.shift;
+    if (x->stride == 0 && access->is_store)
+        return MOVE_FIELDS;
     if (x->stride == 0)
-        return access->is_store ? MOVE_FIELDS : MOVE_ONCE;
+        return is_constant(stage, access) ? MOVE_CONSTANT : MOVE_ONCE;
     if (shift > 0 && only_clamps(&x->chain) && points <= INT64_C(1) << shift &&
         access->run.offset % points == 0)
         return MOVE_ONCE;
+    if (x->chain.count > 0 && access->run.begin == access->run.end)
+        return MOVE_FIELDS;
     if (!access->dense || shift > 1 || (shift == 1 && (points == 1 || !only_clamps(&x->chain))))
         return MOVE_FIELDS;
     int64_t bytes = (points >> shift) * x->stride;
@@ -70,7 +84,7 @@ static int bytes_loaded(const struct stage *stage, const struct layer *layer, in
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
         enum transfer transfer = transfer_of(stage, access, points);
-        if (access->is_store || access->buffer < 0 || transfer == MOVE_ONCE)
+        if (access->is_store || access->buffer < 0 || transfer >= MOVE_ONCE)
             continue;
         /* A field takes a register, however narrow it is. */
         bytes += transfer == MOVE_PACKED
@@ -164,7 +178,7 @@ static void set_layer(struct geometry *geometry, const struct stage *stage, int3
 /* Readers come after their sources, so going backward meets each sweep before its layer. */
 static void set_layers(struct geometry *geometry, const struct stage *stage, int points)
 {
-    geometry->warp_bytes = 16;
+    geometry->warp_bytes = EDGE_BYTES;
     for (int32_t index = stage->layer_count - 1; index >= 0; index--) {
         const struct layer *layer = &stage->layers[index];
         if (layer->kind == LAYER_FINISH)

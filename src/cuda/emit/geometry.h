@@ -27,9 +27,10 @@ struct geometry {
 struct geometry geometry_of(const struct stage *stage);
 
 enum transfer {
-    MOVE_PACKED, /* whole pixels, in chunks */
-    MOVE_FIELDS, /* each field of each point */
-    MOVE_ONCE    /* each field once, for all of a lane's points */
+    MOVE_PACKED,  /* whole pixels, in chunks */
+    MOVE_FIELDS,  /* each field of each point */
+    MOVE_ONCE,    /* each field once, for all of a lane's points */
+    MOVE_CONSTANT /* the same for the whole stage, so left to the compiler */
 };
 
 enum transfer transfer_of(const struct stage *stage, const struct access *access, int points);

@@ -44,7 +44,7 @@ static void emit_instruction(struct emitter *emitter, int32_t layer, int32_t ind
         emit_call(emitter, of, instruction);
         break;
     case DO_WINDOW:
-        emit(emitter, "context.window%d.sums[0][i]", index);
+        emit(emitter, "(%s)context.window%d.sums[0][i]", type, index);
         break;
     case DO_SWEEP:
         emit(emitter, "swept%d[%d][i]", instruction->source, instruction->part);

@@ -33,12 +33,12 @@ static void emit_sweep(struct emitter *emitter, int32_t layer, int32_t index)
     emit_summing(emitter, sweep->layer, sweep->combine, sweep->type);
     emit_sweep_join(emitter, sweep);
     emit(emitter,
-         "    DEVICE const type *weights(const arguments &a) { return global<type>(a.words[%d]); "
+         "    DEVICE const type *weights(const arguments &a) { return (type *)a.words[%d]; "
          "}\n",
          add_patched_word(emitter, PATCH_BUFFER, sweep->weights, 0));
     emit(emitter,
          "    DEVICE const span *spans(const arguments &a, const point &p) "
-         "{ return global<span>(a.words[%d])",
+         "{ return (span *)a.words[%d]",
          add_patched_word(emitter, PATCH_BUFFER, sweep->spans, 0));
     if (sweep->item.mixed) {
         emit(emitter, " + (i64)a.words[%d] * ", add_word(emitter, sweep->length));
@@ -57,11 +57,13 @@ static void emit_window(struct emitter *emitter, int32_t layer, int32_t index)
 {
     const struct instruction *instruction = &emitter->stage->layers[layer].instructions[index];
     const struct window *window = instruction->window;
-    const char *type = scalar_name(instruction->type);
+    /* Sums wrap alike in a whole register, where narrow ones would be cut down at every step. */
+    enum scalar_type wide = scalar_size(instruction->type) < 4 ? SCALAR_i32 : instruction->type;
+    const char *type = scalar_name(wide);
     emit(emitter, "struct window%d_%d {\n", layer, index);
     emit(emitter, "    static constexpr int WIDTH = %d, HEIGHT = %d, SEPARABLE = %d;\n",
          window->width, window->height, window->separable != 0);
-    emit_summing(emitter, instruction->source, instruction->combine, instruction->type);
+    emit_summing(emitter, instruction->source, instruction->combine, wide);
     emit(emitter, "    DEVICE type join(type sum, type value, int weight) {\n"
                   "        switch (weight) {\n");
     int count = window->separable ? window->width + window->height : window->width * window->height;
@@ -75,8 +77,7 @@ static void emit_window(struct emitter *emitter, int32_t layer, int32_t index)
             continue;
         }
         emit(emitter, "multiply_add_%s(value, ", type);
-        emit_literal(emitter, instruction->type,
-                     scalar_convert(weight, SCALAR_f64, instruction->type));
+        emit_literal(emitter, wide, scalar_convert(weight, SCALAR_f64, wide));
         emit(emitter, ", sum);\n");
     }
     emit(emitter, "        default: return sum;\n        }\n    }\n};\n");

@@ -1,4 +1,4 @@
-/* The thread's place, and the ways in which memory and a warp are reached. */
+/* The thread's place, and what the lanes of a warp do together. */
 #pragma once
 
 #include "math/arithmetic.h"
@@ -13,9 +13,11 @@ DEVICE int lane()
     return threadIdx.x % LANES;
 }
 
+/* For a whole warp. The shuffle shows the compiler that its lanes agree, so that what follows from
+ * this is computed once a warp, and branches on it need no care for divergence. */
 DEVICE int warp()
 {
-    return threadIdx.x / LANES;
+    return (int)__shfl_sync(ALL_LANES, threadIdx.x / LANES, 0);
 }
 
 template <class T>
@@ -39,113 +41,22 @@ DEVICE T from_bits(Bits bits)
     return value;
 }
 
-/* Addresses are integers until they are used; this tells the compiler which memory they are in. */
 template <class T>
-DEVICE T *global(i64 address)
-{
-#ifdef __CUDA_ARCH__
-    return (T *)__cvta_global_to_generic((size_t)address);
-#else
-    return (T *)address;
-#endif
-}
-
-/* BYTES moved by one instruction. */
-template <int BYTES>
-struct __align__(BYTES) chunk
-{
-    u32 words[BYTES / 4];
+union as_words {
+    static constexpr int COUNT = (sizeof(T) + 3) / 4;
+    T value;
+    u32 words[COUNT];
 };
-
-/* The widest such move that divides `bytes`, itself a multiple of 4. */
-constexpr __device__ int chunk_size(int bytes)
-{
-    return bytes % 16 == 0 ? 16 : bytes % 8 == 0 ? 8 : 4;
-}
-
-template <int BYTES>
-DEVICE void load_words(u32 *words, const void *from)
-{
-    constexpr int SIZE = chunk_size(BYTES);
-#pragma unroll
-    for (int i = 0; i < BYTES / SIZE; i++) {
-        chunk<SIZE> loaded = ((const chunk<SIZE> *)from)[i];
-#pragma unroll
-        for (int k = 0; k < SIZE / 4; k++)
-            words[i * SIZE / 4 + k] = loaded.words[k];
-    }
-}
-
-template <int BYTES>
-DEVICE void store_words(void *to, const u32 *words)
-{
-    constexpr int SIZE = chunk_size(BYTES);
-#pragma unroll
-    for (int i = 0; i < BYTES / SIZE; i++) {
-        chunk<SIZE> stored;
-#pragma unroll
-        for (int k = 0; k < SIZE / 4; k++)
-            stored.words[k] = words[i * SIZE / 4 + k];
-        ((chunk<SIZE> *)to)[i] = stored;
-    }
-}
-
-/* The T that lies `offset` bytes into registers; `offset` is constant once loops are unrolled. */
-template <class T>
-DEVICE T unpack(const u32 *words, int offset)
-{
-    u32 word = words[offset / 4];
-    if constexpr (sizeof(T) == 8)
-        return from_bits<T>((u64)words[offset / 4 + 1] << 32 | word);
-    else if constexpr (sizeof(T) == 4)
-        return from_bits<T>(word);
-    else if constexpr (sizeof(T) == 2)
-        return (T)(word >> offset % 4 * 8);
-    else
-        return (T)__byte_perm(word, 0, 0x4440 + offset % 4);
-}
-
-template <class T>
-DEVICE void pack(u32 *words, int offset, T value)
-{
-    u32 &word = words[offset / 4];
-    if constexpr (sizeof(T) == 8) {
-        word = (u32)from_bits<u64>(value);
-        words[offset / 4 + 1] = (u32)(from_bits<u64>(value) >> 32);
-    } else if constexpr (sizeof(T) == 4) {
-        word = from_bits<u32>(value);
-    } else {
-        u32 place = (sizeof(T) == 1 ? 0xf : 0xff) << offset % 4 * 4;
-        word = __byte_perm(word, (u32)value, (0x3210 & ~place) | (0x54 << offset % 4 * 4 & place));
-    }
-}
-
-/* Drops the first `skew` bytes, fewer than SPARE, of WORDS words and SPARE bytes more. */
-template <int WORDS, int SPARE>
-DEVICE void drop_bytes(u32 *words, int skew)
-{
-#pragma unroll
-    for (int step = SPARE / 8; step > 0; step /= 2) {
-#pragma unroll
-        for (int i = 0; i < WORDS + step; i++)
-            words[i] = skew & step * 4 ? words[i + step] : words[i];
-    }
-#pragma unroll
-    for (int i = 0; i < WORDS; i++)
-        words[i] = __funnelshift_r(words[i], words[i + 1], skew * 8);
-}
 
 /* Passes each word of a value through `move`, a shuffle. */
 template <class T, class Move>
 DEVICE T shuffle_words(T value, Move move)
 {
-    u32 words[(sizeof(T) + 3) / 4] = {};
-    memcpy(words, &value, sizeof value);
+    as_words<T> moved = {value};
 #pragma unroll
-    for (u32 &word : words)
-        word = move(word);
-    memcpy(&value, words, sizeof value);
-    return value;
+    for (int i = 0; i < moved.COUNT; i++)
+        moved.words[i] = move(moved.words[i]);
+    return moved.value;
 }
 
 template <class T>

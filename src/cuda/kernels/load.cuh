@@ -2,7 +2,8 @@
  *   row(a, p)                   the address of the row's pixel 0
  *   column(a, x)                the pixel that x stands for
  *   stride(a)                   bytes between pixels
- *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT */
+ *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT
+ *   ONLY_RUN                    what lies outside the run is not used */
 #pragma once
 
 #include "cuda/kernels/point.cuh"
@@ -34,35 +35,45 @@ struct packed_load {
         int margin = skew ? points_in(CHUNK) : 0;
         bool inside = x - margin >= Access::run_begin(a) &&
                       x + points_in(BYTES) + margin <= Access::run_end(a, p);
-        bool wanted = is_wanted<V>(p);
+        bool wanted =
+            is_wanted<V>(p) &&
+            (!Access::ONLY_RUN || (x + V > Access::run_begin(a) && x < Access::run_end(a, p)));
 #pragma unroll
         for (u32 &word : words)
             word = 0;
         if (wanted && inside)
-            load_words<BYTES>(words, global<char>(address - skew));
+            load_global<BYTES>(words, address - skew);
         if (wanted && inside && skew)
-            load_words<CHUNK>(words + BYTES / 4, global<char>(address - skew + BYTES));
+            load_global<CHUNK>(words + BYTES / 4, address - skew + BYTES);
         if (wanted && !inside)
             skew = AT_EDGE;
     }
 
     __device__ __forceinline__ void complete(const arguments &a, const point &p)
     {
-        if (skew == 0)
+        if (!__any_sync(ALL_LANES, skew != 0))
             return;
-        if (skew != AT_EDGE) {
+        if (MAY_SKEW && skew > 0)
             drop_bytes<BYTES / 4, CHUNK>(words, skew);
-            return;
+#pragma unroll 1
+        for (u32 edges = __ballot_sync(ALL_LANES, skew == AT_EDGE); edges; edges &= edges - 1)
+            gather_for(a, p, __ffs(edges) - 1);
+    }
+
+    /* The whole warp fetches one lane's pixels, a unit each, which takes few registers. */
+    __device__ __forceinline__ void gather_for(const arguments &a, const point &p, int owner)
+    {
+        constexpr int UNITS = PIXEL / sizeof(Unit);
+#pragma unroll 1
+        for (int i = lane(); i < COUNT * UNITS; i += LANES) {
+            coord x = wanted_x(p, (owner - lane()) * V + (i / UNITS << SHIFT) - PHASE);
+            ((Unit *)warp_memory())[i] = read_global<Unit>(
+                Access::row(a, p) + (i64)Access::column(a, x) * PIXEL + i % UNITS * sizeof(Unit));
         }
-        i64 row = Access::row(a, p);
-#pragma unroll
-        for (int i = 0; i < COUNT; i++) {
-            coord column = Access::column(a, wanted_x(p, (i << SHIFT) - PHASE));
-            const Unit *pixel = global<Unit>(row + (i64)column * PIXEL);
-#pragma unroll
-            for (int k = 0; k < PIXEL / (int)sizeof(Unit); k++)
-                pack(words, i * PIXEL + k * (int)sizeof(Unit), pixel[k]);
-        }
+        __syncwarp();
+        if (lane() == owner)
+            load_shared<BYTES>(words, warp_memory());
+        __syncwarp();
     }
 
     template <class T>
@@ -86,8 +97,8 @@ struct field_load {
         if (is_wanted<V>(p)) {
 #pragma unroll
             for (int i = 0; i < COUNT; i++)
-                values[i] =
-                    *global<T>(row + (i64)Access::column(a, wanted_x(p, i)) * Access::stride(a));
+                values[i] = read_global<T>(row + (i64)Access::column(a, wanted_x(p, i)) *
+                                                     Access::stride(a));
         }
     }
 

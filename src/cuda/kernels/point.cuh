@@ -12,7 +12,7 @@
  * All the lanes of a warp make each call together. */
 #pragma once
 
-#include "cuda/kernels/hardware.cuh"
+#include "cuda/kernels/memory.cuh"
 #include "math/coordinates.h"
 
 constexpr int THREADS = WARPS * LANES, Y = RANK - 2, X = RANK - 1;
@@ -108,7 +108,7 @@ static __shared__ chunk<16> warp_memories[WARPS][WARP_BYTES / 16];
 
 DEVICE char *warp_memory()
 {
-    return (char *)warp_memories[warp()];
+    return (char *)warp_memories[threadIdx.x / LANES];
 }
 
 /* The context of a layer that needs none. */

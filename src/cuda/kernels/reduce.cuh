@@ -27,7 +27,7 @@ DEVICE Totals block_reduce(Totals own)
     auto join = [](Totals a, Totals b) { return Totals::join(a, b); };
     own = warp_reduce(own, join);
     if (lane() == 0)
-        of_warps[warp()] = own;
+        of_warps[threadIdx.x / LANES] = own;
     __syncthreads();
     if (warp() == 0)
         own = warp_reduce<WARPS>(of_warps[lane() % WARPS], join);
@@ -82,19 +82,16 @@ DEVICE void run_reduce(const arguments &a)
                 Stage::body::accumulate(totals[0], at, results);
             });
 
-        /* The second round joins the blocks' totals. A loop keeps one copy of the code. */
-#pragma unroll 1
-        for (bool is_whole = parts == 1;; is_whole = true) {
-            totals[0] = block_reduce(totals[0]);
-            if (is_whole)
-                break;
-            Totals *slots = global<Totals>(Stage::scratch(a)) + group * parts;
-            if (!publish(slots + part, totals[0], global<u32>(Stage::counters(a)) + group, parts))
+        totals[0] = block_reduce(totals[0]);
+        if (parts > 1) {
+            Totals *slots = (Totals *)Stage::scratch(a) + group * parts;
+            if (!publish(slots + part, totals[0], (u32 *)Stage::counters(a) + group, parts))
                 return;
             totals[0] = Totals::none();
-#pragma unroll 1
+#pragma unroll 2
             for (int i = threadIdx.x; i < parts; i += THREADS)
                 totals[0] = Totals::join(totals[0], read_fresh(slots + i));
+            totals[0] = block_reduce(totals[0]);
         }
         if (warp() == 0) {
             using Finish = typename Stage::finish;

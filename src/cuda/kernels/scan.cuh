@@ -82,8 +82,8 @@ DEVICE Totals total_before_piece(const arguments &a, coord group, coord piece, c
     coord pieces = Stage::pieces_in_group(a);
     if (pieces == 1)
         return Totals::none();
-    auto *board = global<notice<Totals>>(Stage::scratch(a)) + group * pieces;
-    auto *batches = global<notice<Totals>>(Stage::batch_board(a)) + group * (pieces / LANES);
+    auto *board = (notice<Totals> *)Stage::scratch(a) + group * pieces;
+    auto *batches = (notice<Totals> *)Stage::batch_board(a) + group * (pieces / LANES);
     coord batch = piece / LANES;
     int place = (int)(piece % LANES);
     bool ends_batch = place == LANES - 1;
@@ -112,7 +112,7 @@ DEVICE Totals total_before_warp(const Totals &of_warp, Totals &of_block)
 {
     __shared__ Totals of_warps[WARPS];
     if (lane() == 0)
-        of_warps[warp()] = of_warp;
+        of_warps[threadIdx.x / LANES] = of_warp;
     __syncthreads();
     Totals running = warp_scan<WARPS>(of_warps[lane() % WARPS],
                                       [](Totals a, Totals b) { return Totals::join(a, b); });
@@ -132,9 +132,8 @@ DEVICE void scan_piece(const arguments &a, coord group, coord piece)
     coord across;
     place_axes<0, Stage::GROUP_RANK>(a, p, group);
     place_piece<Stage>(a, p, piece, across, p.at[Y]);
-    auto point_of = [&](int i) {
-        return stretch_at<Stage>(a, p, ((across * WARPS + warp()) * BATCH + i) * (LANES * V));
-    };
+    coord first = (across * WARPS + warp()) * BATCH;
+    auto point_of = [&](int i) { return stretch_at<Stage>(a, p, (first + i) * (LANES * V)); };
 
     typename Body::results kept[BATCH];
     Totals before_lane[BATCH];

@@ -13,16 +13,16 @@ static __device__ __noinline__ void flush_warp_memory(i64 address, int size)
 #pragma unroll 1
     for (int i = lane(); i < chunks; i += LANES) {
         u32 words[8];
-        load_words<16>(words, bytes + i * 16);
+        load_shared<16>(words, bytes + i * 16);
         if (head) {
-            load_words<16>(words + 4, bytes + i * 16 + 16);
+            load_shared<16>(words + 4, bytes + i * 16 + 16);
             drop_bytes<4, 16>(words, head);
         }
-        store_words<16>(global<char>(address + head + i * 16), words);
+        store_chunk<16>(address + head + i * 16, words);
     }
     int odd = lane() < 16 ? lane() : head + chunks * 16 + lane() - 16;
     if (odd < (lane() < 16 ? head : size))
-        *global<char>(address + odd) = bytes[odd];
+        write_global(address + odd, bytes[odd]);
     __syncwarp();
 }
 
@@ -48,11 +48,11 @@ struct packed_store {
         if (BYTES == chunk_size(BYTES) && ((int)start & (BYTES - 1)) == 0 &&
             (count & (V - 1)) == 0) {
             if (wanted)
-                store_words<BYTES>(global<char>(start + place * PIXEL), words);
+                store_chunk<chunk_size(BYTES)>(start + place * PIXEL, words);
             return;
         }
         if (wanted)
-            store_words<BYTES>(warp_memory() + place * PIXEL, words);
+            store_shared<BYTES>(warp_memory() + place * PIXEL, words);
         flush_warp_memory(start, count * PIXEL);
     }
 };
@@ -61,7 +61,7 @@ template <class Access, int V, class T>
 DEVICE void store_field(const arguments &a, const point &p, int i, int offset, T value)
 {
     if (i < count_wanted<V>(p))
-        *global<T>(Access::row(a, p) + offset + (i64)(p.at[X] + i) * Access::stride(a)) = value;
+        write_global(Access::row(a, p) + offset + (i64)(p.at[X] + i) * Access::stride(a), value);
 }
 
 template <class Access, int V, class T>
@@ -69,5 +69,5 @@ DEVICE void scatter_field(const arguments &a, const point &p, int i, int offset,
                           u8 flag, i64 stride, i64 limit)
 {
     if (flag && i < count_wanted<V>(p) && (u64)at < (u64)limit)
-        *global<T>(Access::row(a, p) + offset + at * stride) = value;
+        write_global(Access::row(a, p) + offset + at * stride, value);
 }

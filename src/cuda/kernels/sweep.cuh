@@ -11,7 +11,7 @@
 DEVICE span load_span(const span *from)
 {
     u32 words[4];
-    load_words<16>(words, from);
+    load_global<16>(words, (i64)from);
     return {unpack<i64>(words, 0), (i32)words[2], words[3]};
 }
 
@@ -19,7 +19,7 @@ template <class Sweep>
 DEVICE typename Sweep::type weight_of(const arguments &a, u32 index)
 {
     if constexpr (Sweep::WEIGHTED)
-        return Sweep::weights(a)[index];
+        return read_constant(Sweep::weights(a) + index);
     else
         return 0;
 }
@@ -77,7 +77,7 @@ DEVICE void fill_piece(const arguments &a, const point &piece)
 #pragma unroll
             for (int i = 0; i < Source::V; i++)
                 pack(words, i * (int)sizeof(T), Sweep::widen(results.values[n][i]));
-            store_words<BYTES>(to, words);
+            store_shared<BYTES>(to, words);
         } else {
 #pragma unroll
             for (int i = 0; i < Source::V; i++)

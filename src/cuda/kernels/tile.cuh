@@ -31,10 +31,11 @@ DEVICE void run_band(const arguments &a, const tile &t, Take take)
         return;
     int rows = (int)(bottom - top);
     int band = (rows + WARPS - 1) / WARPS;
-    int count = least(band, rows - warp() * band);
+    int above = warp() * band;
+    int count = least(band, rows - above);
     if (count <= 0)
         return;
-    p.at[Y] = top + warp() * band;
+    p.at[Y] = top + above;
     int first = (int)(p.at[Y] - t.corner.at[Y]);
     typename Layer::sliders sliders;
     sliders.prime(first);

@@ -41,11 +41,12 @@ struct flat_walk {
     {
         using Body = typename Stage::body;
         coord pieces = Stage::pieces_in_group(a);
+        int own = warp();
 #pragma unroll 1
         for (coord first = part * WARPS; first < pieces; first += parts * WARPS) {
             coord across, down;
-            bool idle = first + warp() >= pieces;
-            place_piece<Stage>(a, p, idle ? 0 : first + warp(), across, down);
+            bool idle = first + own >= pieces;
+            place_piece<Stage>(a, p, idle ? 0 : first + own, across, down);
             coord x = across * Stage::width(a) * (Stage::ONE_ROW ? Body::BATCH : 1);
             p.at[Y] = down * Body::BATCH;
             int count = 0;

@@ -26,7 +26,7 @@ struct __align__(16) plane
 #pragma unroll
             for (int i = 0; i < V; i++)
                 pack(words, i * (int)sizeof(T), values[i]);
-            store_words<BYTES>(&cell(row, lane() * V), words);
+            store_shared<BYTES>(&cell(row, lane() * V), words);
         } else {
 #pragma unroll
             for (int i = 0; i < V; i++)
@@ -42,7 +42,7 @@ struct __align__(16) plane
         if constexpr (BYTES % 4 == 0) {
             constexpr int SIDE = (RADIUS * sizeof(T) + 3) / 4 * 4;
             u32 words[(BYTES + 2 * SIDE) / 4];
-            load_words<BYTES>(words + SIDE / 4, own);
+            load_shared<BYTES>(words + SIDE / 4, own);
 #pragma unroll
             for (int i = 0; i < SIDE / 4; i++) {
                 words[i] = ((const u32 *)own)[i - SIDE / 4];
