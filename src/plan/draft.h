@@ -81,6 +81,12 @@ struct draft {
 
 enum { BODY = 0, FINISH = 1 };
 
+/* Whether it has no window or sweep so far. */
+static inline bool draft_is_flat(const struct draft *draft)
+{
+    return draft->layer_count == (draft->domain.kind == STAGE_MAP ? 1 : 2);
+}
+
 /* Where and why a node is being lowered. */
 struct context {
     const struct sink *sink;

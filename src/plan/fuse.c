@@ -60,8 +60,7 @@ static bool draft_channels_as_row(struct planner *planner, const struct company 
         else if (!join_domains(&company.domain, &rolled[i].domain))
             return false;
     }
-    return fits(planner, &company) && !draft->chooses_from_stack &&
-           draft->layer_count == (company.domain.kind == STAGE_MAP ? 1 : 2) &&
+    return fits(planner, &company) && !draft->chooses_from_stack && draft_is_flat(draft) &&
            draft->domain.sizes[draft->domain.rank - 1] > row;
 }
 

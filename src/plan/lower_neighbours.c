@@ -23,7 +23,8 @@ static bool may_be_y_or_x(const struct draft *draft, int64_t axis)
 static int32_t ask_for_axes(struct draft *draft, struct context context, node_id id, int64_t y,
                             int64_t x)
 {
-    bool claimed = context.sink->y_axis != NO_AXIS || context.sink->x_axis != NO_AXIS;
+    bool claimed =
+        context.sink->y_axis != NO_AXIS || context.sink->x_axis != NO_AXIS || !draft_is_flat(draft);
     if (!may_be_y_or_x(draft, y) || !may_be_y_or_x(draft, x))
         return draft_block(draft, context, id, "the reduction keeps an axis that it runs along");
     if (claimed || (y == NO_AXIS && x == NO_AXIS))
@@ -84,12 +85,13 @@ int32_t lower_window(struct draft *draft, struct context context, node_id id)
     struct mapping mapping = draft->mappings[context.mapping];
     struct coordinate *y = &mapping.of[window->y_axis];
     struct coordinate *x = &mapping.of[window->x_axis];
-    struct range rows;
+    struct range rows = draft->layers[context.layer].layer.y;
     struct range columns;
-    if (!reduce_to_move(y, node->shape.sizes[window->y_axis], &rows) ||
+    bool on_signal = y->axis == NO_AXIS && window->height == 1;
+    if ((!on_signal && !reduce_to_move(y, node->shape.sizes[window->y_axis], &rows)) ||
         !reduce_to_move(x, node->shape.sizes[window->x_axis], &columns))
         return draft_block(draft, context, id, "a window's result is flipped, spread or folded");
-    if (y->axis != draft->domain.rank - 2 || x->axis != draft->domain.rank - 1)
+    if ((!on_signal && y->axis != draft->domain.rank - 2) || x->axis != draft->domain.rank - 1)
         return ask_for_axes(draft, context, id, y->axis, x->axis);
 
     struct context beneath = context_beneath(draft, context, node->operands[0], &mapping);

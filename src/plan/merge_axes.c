@@ -52,7 +52,7 @@ static void move_axes(struct draft *draft, int from, int to)
 void draft_merge_axes(struct draft *draft)
 {
     struct domain *domain = &draft->domain;
-    if (draft->layer_count > (domain->kind == STAGE_MAP ? 1 : 2))
+    if (!draft_is_flat(draft))
         return;
     for (int axis = domain->rank - 2; axis >= 0; axis--) {
         if (!may_drop(draft, axis))
