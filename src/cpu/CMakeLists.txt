@@ -1,5 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 weft_add_part(cpu ${sources})
+# Steps hand small structs to loops. A vector load of fields that were just written one by one waits
+# for every earlier store to reach the cache.
+target_compile_options(weft_cpu PRIVATE -fno-tree-slp-vectorize)
 # The pool's threads run the library's code until the process ends.
 target_link_options(weft PRIVATE LINKER:-z,nodelete)
 

@@ -4,44 +4,6 @@
 
 #include "base/sizes.h"
 
-int64_t chosen_item(const struct worker *worker, const struct item_choice *choice)
-{
-    bool unused = false;
-    if (!choice->mixed)
-        return 0;
-    return chain_follow(&choice->chain, choice->axis == NO_AXIS ? 0 : worker->at[choice->axis],
-                        &unused);
-}
-
-int64_t row_offset(const struct worker *worker, const struct access *access, int64_t y,
-                   int64_t y_stride, bool *unused)
-{
-    int y_axis = worker->pass->stage->rank - 2;
-    int64_t offset =
-        access->offset + chain_follow(&access->terms[y_axis].chain, y, unused) * y_stride;
-    for (int axis = 0; axis < y_axis; axis++) {
-        const struct term *term = &access->terms[axis];
-        offset += chain_follow(&term->chain, worker->at[axis], unused) * term->stride;
-    }
-    return offset;
-}
-
-struct row access_row(const struct worker *worker, const struct access *access, int64_t y)
-{
-    struct row row = {buffer_address(&worker->buffers[access->buffer], worker->bindings),
-                      access->run.end, false};
-    int64_t y_stride = access->terms[worker->pass->stage->rank - 2].stride;
-    if (access->item.mixed) {
-        const struct batch_item *item =
-            (const struct batch_item *)row.start + chosen_item(worker, &access->item);
-        row.start = item->data;
-        row.run_end = smaller(row.run_end, (item->width << access->run.shift) - access->run.offset);
-        y_stride = item->row_stride;
-    }
-    row.start += row_offset(worker, access, y, y_stride, &row.unused);
-    return row;
-}
-
 /* How many of first, first + step and so on lie in [begin, end), which holds the first. */
 static int64_t count_within(int64_t first, int64_t step, int64_t begin, int64_t end)
 {
@@ -123,4 +85,19 @@ char *access_whole_blocks(const struct worker *worker, const struct access *acce
         return NULL;
     return row.start + (strip->x + access->run.offset) * x_term(worker, access)->stride +
            access->fields[0].offset;
+}
+
+void access_expect(struct worker *worker, const struct access *access, const struct strip *strip)
+{
+    int64_t y = strip->y + worker->next_y, x = larger(strip->x + worker->next_x, access->run.begin);
+    if (y < strip->layer->y.begin || y >= strip->layer->y.end ||
+        worker->expected_count == MOST_EXPECTED)
+        return;
+    struct row row = access_row(worker, access, y);
+    int64_t stride = x_term(worker, access)->stride;
+    int64_t count = smaller(strip->width, row.run_end - x) >> access->run.shift;
+    if (count <= 0)
+        return;
+    const char *first = row.start + ((x + access->run.offset) >> access->run.shift) * stride;
+    worker->expected[worker->expected_count++] = (struct expected){first, first + count * stride};
 }

@@ -30,6 +30,7 @@ struct step *add_step(struct compiler *compiler, step_function *run, enum varies
         arena_allocate(compiler->arena, (size_t)input_count + output_count + 1, sizeof *values);
     if (!values)
         return NULL;
+    compiler->step_count += varies == VARIES_BY_POINT;
     if (varies == VARIES_BY_POINT)
         routine->cost += (double)larger(1, larger(input_count / 2, output_count));
     struct step *step = &routine->steps[routine->step_count++];
@@ -162,8 +163,8 @@ static bool find_compounds(struct compiler *compiler, struct notes notes)
         if (!notes.wanted[i])
             continue;
         bool found = !is_uniform(&search, i) &&
-                     (find_window(&search, i, compound) || find_sum(&search, i, compound) ||
-                      find_formula(&search, i, compound));
+                     (find_squares(&search, i, compound) || find_window(&search, i, compound) ||
+                      find_sum(&search, i, compound) || find_formula(&search, i, compound));
         if (search.out_of_memory)
             return false;
         for (int j = 0; j < (found ? compound->input_count : operand_count(instruction)); j++)
@@ -174,14 +175,16 @@ static bool find_compounds(struct compiler *compiler, struct notes notes)
 
 static bool add_compound(struct compiler *compiler, int32_t index, const struct compound *compound)
 {
+    bool has_value = compiler->layer->instructions[index].kind < DO_ACCUMULATE;
     struct step *step =
-        add_step(compiler, compound->run, VARIES_BY_POINT, compound->input_count, 1);
+        add_step(compiler, compound->run, VARIES_BY_POINT, compound->input_count, has_value);
     if (!step)
         return false;
     step->plan = compound->plan;
     step->memory = compound->memory;
     step->may_overwrite = true;
-    step->outputs[0] = index;
+    if (has_value)
+        step->outputs[0] = index;
     for (int i = 0; i < compound->input_count; i++)
         step->inputs[i] = compound->inputs[i];
     return true;

@@ -8,11 +8,14 @@
 struct compiler {
     struct pass *pass;
     struct arena *arena;
-    int64_t ring_limit;   /* the most rows that a sweep keeps */
-    int64_t source_limit; /* the most points of a source that a sweep along x takes at once */
-    bool several_rows;    /* a strip may hold several rows */
-    int64_t hot_size;     /* bytes of scratch that the work on every strip goes through */
-    bool wants_narrower;  /* a sweep's source would fit one strip if tiles were narrower */
+    int64_t ring_limit;    /* the most rows that a sweep keeps */
+    int64_t source_limit;  /* the most points of a source that a sweep along x takes at once */
+    bool several_rows;     /* a strip may hold several rows */
+    int64_t hot_size;      /* bytes of scratch that the work on every strip goes through */
+    int64_t expected_size; /* bytes of memory that a strip asks for ahead */
+    int64_t step_count;    /* that a strip runs */
+    bool streams;          /* the stage stores too much for the caches to keep */
+    bool wants_narrower;   /* a sweep's source would fit one strip if tiles were narrower */
 
     /* The layer in hand. */
     struct routine *routine;

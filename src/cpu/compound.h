@@ -34,6 +34,7 @@ struct search {
 /* Each fills in `compound` if its pattern ends at instruction `index`. */
 bool find_window(struct search *search, int32_t index, struct compound *compound);
 bool find_sum(struct search *search, int32_t index, struct compound *compound);
+bool find_squares(struct search *search, int32_t index, struct compound *compound);
 bool find_formula(struct search *search, int32_t index, struct compound *compound);
 
 /* The longest ending at `index` whose inner instructions have no other reader. */

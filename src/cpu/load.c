@@ -107,6 +107,8 @@ static void run_load(struct worker *worker, const struct step *step, const struc
     const struct transfer *transfer = step->plan;
     const struct access *access = transfer->access;
     struct row row = access_row(worker, access, strip->y);
+    if (transfer->expects)
+        access_expect(worker, access, strip);
     if (transfer->borrows && strip->rows == 1 && strip->x >= access->run.begin &&
         strip->x + round_up(strip->count, BLOCK) <= row.run_end) {
         strip->slots[step->outputs[0]].at = row.start + transfer->fields[0].offset +

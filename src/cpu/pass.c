@@ -5,9 +5,11 @@
 
 enum {
     WIDEST = 4096,
-    NARROWEST_HOT = 512,      /* below this, calls cost more than missing the first cache does */
+    NARROWEST_HOT = 1024,     /* below this, calls cost more than missing the first cache does */
     HOT_BUDGET = 32 << 10,    /* within the first-level cache */
+    ROWS_BUDGET = 160 << 10,  /* rings are read too seldom to need it */
     SCRATCH_BUDGET = 1 << 20, /* within the second, and half of what a thread may have */
+    STREAMED_SIZE = 16 << 20,
     LONGEST_RING = 1024,
     SHORTEST_RING = 8,
     MOST_TASKS = 256,
@@ -32,6 +34,21 @@ static void shape_tiles(struct pass *pass, int64_t capacity)
         pass->row_by_row ? 1 : larger(1, smaller(pass->height, capacity / pass->width));
 }
 
+/* In place, the lines to be written are in the cache already. */
+static bool streams(const struct pass *pass)
+{
+    const struct stage *stage = pass->stage;
+    const struct layer *layer =
+        &stage->layers[stage->kind == STAGE_SCAN ? stage->finish : stage->body];
+    double size = 0;
+    for (int i = 0; i < layer->instruction_count; i++)
+        size +=
+            layer->instructions[i].kind == DO_STORE ? scalar_size(layer->instructions[i].type) : 0;
+    for (int axis = 0; axis < stage->rank; axis++)
+        size *= (double)stage->sizes[axis];
+    return size > STREAMED_SIZE && !stage->in_place;
+}
+
 static bool compile_stage(struct compiler *compiler, struct choice choice)
 {
     struct pass *pass = compiler->pass;
@@ -41,7 +58,8 @@ static bool compile_stage(struct compiler *compiler, struct choice choice)
                                   .arena = compiler->arena,
                                   .ring_limit = choice.ring_limit,
                                   .source_limit = choice.source_limit,
-                                  .several_rows = pass->tiling.height > 1};
+                                  .several_rows = pass->tiling.height > 1,
+                                  .streams = streams(pass)};
     pass->worker_size = 0;
     pass->tallies =
         reserve(compiler, (stage->accumulator_count + 1) * (int64_t)sizeof(struct tally));
@@ -71,7 +89,9 @@ static bool shrink(struct choice *choice, const struct compiler *compiler)
     const struct pass *pass = compiler->pass;
     int64_t points = pass->tiling.width * pass->tiling.height;
     bool too_large = pass->worker_size > SCRATCH_BUDGET;
-    bool too_hot = compiler->hot_size > HOT_BUDGET * (pass->row_by_row ? 2 : 1);
+    bool too_hot =
+        compiler->hot_size > (pass->row_by_row ? ROWS_BUDGET : HOT_BUDGET) ||
+        (!pass->row_by_row && compiler->expected_size > compiler->step_count * PREFETCH_SIZE);
     if (choice->capacity > BLOCK && points > BLOCK &&
         (too_large || compiler->wants_narrower || (too_hot && points > NARROWEST_HOT))) {
         choice->capacity = round_up(smaller(choice->capacity, points) / 2, BLOCK);

@@ -11,21 +11,39 @@ void routine_set_up(struct worker *worker, const struct routine *routine)
     for (int i = 0; i < routine->step_count; i++)
         if (routine->steps[i].memory)
             *(struct kept *)(worker->scratch + routine->steps[i].memory) = (struct kept){0};
-    struct strip point = {routine->layer->y.begin, routine->layer->x.begin, 1, 1, 1, slots};
+    struct strip point = {routine->layer->y.begin, routine->layer->x.begin, 1, 1, 1, slots,
+                          routine->layer};
     for (int i = 0; i < routine->setup_count; i++)
         routine->steps[i].run(worker, &routine->steps[i], &point);
+}
+
+/* A little after each step, so that memory is busy while the steps compute. */
+static void prefetch(struct worker *worker)
+{
+    for (int64_t size = PREFETCH_SIZE; size > 0 && worker->expected_count > 0;) {
+        struct expected *next = &worker->expected[worker->expected_count - 1];
+        const char *at = next->at, *end = at + smaller(size, next->end - at);
+        for (; at < end; at += CACHE_LINE)
+            __builtin_prefetch(at);
+        size -= at - next->at;
+        next->at = at;
+        worker->expected_count -= at >= next->end;
+    }
 }
 
 void routine_run(struct worker *worker, const struct routine *routine, int64_t y, int64_t x,
                  int64_t rows, int64_t width)
 {
-    struct strip strip = {y, x, rows, width, rows * width, routine_slots(worker, routine)};
+    struct strip strip = {
+        y, x, rows, width, rows * width, routine_slots(worker, routine), routine->layer};
     for (int i = 0; i < routine->placement_count; i++) {
         const struct placement *placement = &routine->placements[i];
         char *memory = access_whole_blocks(worker, placement->access, &strip);
         strip.slots[placement->value].at = memory ? memory : strip.slots[placement->value].home;
     }
     const struct step *end = routine->steps + routine->step_count;
-    for (const struct step *step = routine->steps + routine->setup_count; step < end; step++)
+    for (const struct step *step = routine->steps + routine->setup_count; step < end; step++) {
         step->run(worker, step, &strip);
+        prefetch(worker);
+    }
 }

@@ -25,6 +25,19 @@ static void merge_pixels(const struct worker *worker, const struct transfer *tra
     memcpy(pixels + whole * transfer->stride, last, (size_t)((count - whole) * transfer->stride));
 }
 
+static void stream_pixels(const struct worker *worker, const struct transfer *transfer,
+                          char *pixels, const struct operand *from, int64_t count)
+{
+    if (transfer->plane_count) {
+        char *merged = worker->scratch + transfer->spare;
+        merge_pixels(worker, transfer, merged, from, round_up(count, BLOCK));
+        worker->loops->stream(pixels, merged, count * transfer->stride);
+    } else {
+        worker->loops->stream(pixels + transfer->fields[0].offset, from->at,
+                              count * transfer->stride);
+    }
+}
+
 static void spread_fields(const struct worker *worker, const struct step *step, char *pixel,
                           int64_t stride, const struct operand *from, int64_t count)
 {
@@ -50,7 +63,9 @@ static int64_t store_some(const struct worker *worker, const struct step *step, 
     char *pixels = row.start + piece.first * transfer->stride;
     if (row.unused || piece.unused)
         return piece.count;
-    if (in_run && transfer->plane_count)
+    if (in_run && transfer->streams)
+        stream_pixels(worker, transfer, pixels, from, piece.count);
+    else if (in_run && transfer->plane_count)
         merge_pixels(worker, transfer, pixels, from, piece.count);
     else
         spread_fields(worker, step, pixels, piece.step * transfer->stride, from, piece.count);
@@ -63,6 +78,8 @@ static void run_store(struct worker *worker, const struct step *step, const stru
     struct operand from[MAX_FIELDS];
     for (int i = 0; i < step->input_count; i++)
         from[i] = slot_operand(&strip->slots[step->inputs[i]]);
+    if (transfer->expects)
+        access_expect(worker, transfer->access, strip);
     for (int64_t y = strip->y; y < strip->y + strip->rows; y++) {
         struct row row = access_row(worker, transfer->access, y);
         for (int64_t done = 0; done < strip->width;) {
@@ -88,8 +105,12 @@ bool add_store(struct compiler *compiler, int32_t index)
     for (int32_t i = index, field = 0; i >= 0; i = next_alike(layer, i))
         step->inputs[field++] = layer->instructions[i].operands[0];
     struct value *value = &routine->values[step->inputs[0]];
-    if (transfer->is_packed && value->varies == VARIES_BY_POINT && !value->may_borrow &&
-        !value->is_placed) {
+    transfer->streams &= transfer->plane_count || value->varies == VARIES_BY_POINT;
+    if (transfer->streams && transfer->plane_count)
+        transfer->spare = reserve_hot(compiler, transfer->plane_count *
+                                                    strip_size(routine->capacity, value->type));
+    if (!transfer->streams && transfer->is_packed && value->varies == VARIES_BY_POINT &&
+        !value->may_borrow && !value->is_placed) {
         value->is_placed = true;
         routine->placements[routine->placement_count++] =
             (struct placement){transfer->access, step->inputs[0]};

@@ -35,9 +35,13 @@ static void run_sweep_y(struct worker *worker, const struct step *step, const st
     int64_t at = chain_follow(&plan->sweep->chain, strip->y, &unused);
     if (unused)
         return;
-    struct span span = sweep_spans(worker, plan->sweep)[at];
+    const struct span *spans = sweep_spans(worker, plan->sweep);
+    struct span span = spans[at];
     int ring_rows = plan->source->ring_rows;
     struct kept_rows *kept = kept_rows_for(worker, step, strip, ring_rows);
+    int64_t next_y = worker->next_y;
+    const struct span *next = &spans[smaller(at + 1, plan->sweep->length - 1)];
+    worker->next_y = next->start + next->count - span.start - span.count;
     int64_t first_turn = span.start % ring_rows;
     for (int64_t done = 0; done < span.count; done += ring_rows) {
         struct taps taps = {.count = (int)smaller(ring_rows, span.count - done),
@@ -60,6 +64,7 @@ static void run_sweep_y(struct worker *worker, const struct step *step, const st
                                                                              strip->count);
         }
     }
+    worker->next_y = next_y;
 }
 
 void plan_sweep_y(struct compiler *compiler, struct step *step, struct sweep_plan *plan)

@@ -1,5 +1,5 @@
 /* Steps that feed accumulators and read them. */
-#include "cpu/compiler.h"
+#include "cpu/compound.h"
 #include "cpu/worker.h"
 
 static const struct accumulator *accumulator_of(const struct pass *pass,
@@ -15,6 +15,36 @@ static void run_reduce(struct worker *worker, const struct step *step, const str
     worker->loops->totals[accumulator->combine][accumulator->operand_type](
         &worker->tallies[step->instruction->source].total, strip->slots[step->inputs[0]].at,
         step->input_count > 1 ? (const i64 *)positions : NULL, strip->count);
+}
+
+struct squares_plan {
+    total_loop *loop;
+    int32_t accumulator;
+};
+
+static void run_squares(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct squares_plan *plan = step->plan;
+    plan->loop(&worker->tallies[plan->accumulator].total, strip->slots[step->inputs[0]].at, NULL,
+               strip->count);
+}
+
+bool find_squares(struct search *search, int32_t index, struct compound *compound)
+{
+    const struct pass *pass = search->compiler->pass;
+    const struct instruction *all = search->instructions;
+    int32_t term = all[index].operands[0];
+    if (all[index].kind != DO_ACCUMULATE || pass->stage->kind != STAGE_REDUCE ||
+        accumulator_of(pass, &all[index])->combine != COMBINE_ADD || is_uniform(search, term) ||
+        !is_primitive(search, term, PRIMITIVE_multiply) || all[term].type != SCALAR_f64 ||
+        all[term].operands[0] != all[term].operands[1])
+        return false;
+    int32_t x = all[term].operands[0];
+    if (all[x].kind == DO_CONVERT && pass->loops->squares[all[all[x].operands[0]].type])
+        x = all[x].operands[0];
+    struct squares_plan plan = {pass->loops->squares[all[x].type], all[index].source};
+    *compound = (struct compound){run_squares, 1, {x}};
+    return keep_plan(search, compound, &plan, sizeof plan);
 }
 
 static void run_scan(struct worker *worker, const struct step *step, const struct strip *strip)

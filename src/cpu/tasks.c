@@ -49,6 +49,10 @@ static void run_tiles(struct worker *worker, struct range tiles, bool with_finis
     for (int64_t tile = tiles.begin; tile < tiles.end; tile++) {
         int64_t x = column * tiling->width, width = smaller(tiling->width, pass->width - x);
         int64_t y = band * tiling->height, rows = smaller(tiling->height, pass->height - y);
+        bool along = !pass->row_by_row && column + 1 < tiling->columns;
+        worker->next_x = pass->row_by_row ? 0 : along ? width : -x;
+        worker->next_y = !along;
+        worker->expected_count = 0;
         enter_plane(worker, plane);
         if (pass->row_by_row)
             run_rows(worker, (struct range){y, y + rows}, (struct range){x, x + width});
@@ -211,6 +215,7 @@ static void work(void *job, int seat)
     fegetmode(&theirs);
     fesetmode(FE_DFL_MODE);
     take_tasks(job, seat);
+    stream_fence();
     fesetmode(&theirs);
 }
 

@@ -1,5 +1,7 @@
 #include "cpu/transfer.h"
 
+enum { SHORTEST_STREAM = 8 * CACHE_LINE };
+
 static void find_planes(struct transfer *transfer, int field_count)
 {
     int32_t size = transfer->fields[0].size;
@@ -35,5 +37,13 @@ struct transfer *transfer_for(struct compiler *compiler, int32_t index)
         transfer->fields[count++] = (struct moved_field){field->offset, scalar_size(field->type)};
     }
     find_planes(transfer, count);
+    transfer->streams = access->is_store && compiler->streams &&
+                        (transfer->plane_count || transfer->is_packed) &&
+                        compiler->pass->tiling.width * transfer->stride >= SHORTEST_STREAM;
+    transfer->expects = transfer->stride > 0 && transfer->stride <= CACHE_LINE &&
+                        !compiler->several_rows && !transfer->streams &&
+                        !(access->is_store && compiler->pass->stage->in_place);
+    if (transfer->expects)
+        compiler->expected_size += compiler->routine->capacity * transfer->stride;
     return transfer;
 }

@@ -19,8 +19,10 @@ struct transfer {
     int32_t plane_count;
     int32_t planes[MAX_PLANES];
     bool is_packed;
+    bool expects; /* it asks for the next strip's memory */
     bool borrows;
-    int64_t spare;  /* a load's place for planes that nothing wants */
+    bool streams;   /* a store's, past the caches */
+    int64_t spare;  /* the place for planes that nothing wants, or for pixels to be streamed */
     int64_t halves; /* and for fields before they are repeated */
 };
 

@@ -17,6 +17,13 @@ struct tally {
     char *scanned; /* a scan's results for this strip */
 };
 
+/* Memory that a later strip will touch, and that has not been asked for yet. */
+struct expected {
+    const char *at, *end;
+};
+
+enum { MOST_EXPECTED = 8, CACHE_LINE = 64, PREFETCH_SIZE = 32 * CACHE_LINE };
+
 struct worker {
     const struct pass *pass;
     const struct loops *loops;
@@ -27,6 +34,9 @@ struct worker {
     int64_t plane;          /* the leading coordinates, as one number */
     int64_t at[STAGE_RANK]; /* and one by one */
     int64_t tile_x;
+    int64_t next_y, next_x; /* how far the running routine's next strip will be from this one */
+    int expected_count;
+    struct expected expected[MOST_EXPECTED];
 };
 
 /* `count` points: `width` from x on, in each of `rows` from y on. Only a pass that is not row by
@@ -34,6 +44,7 @@ struct worker {
 struct strip {
     int64_t y, x, rows, width, count;
     struct slot *slots;
+    const struct layer *layer;
 };
 
 static inline struct operand slot_operand(const struct slot *slot)

@@ -109,7 +109,7 @@ static void check_copy(int size, int64_t step)
     fill_guards(&got);
     tested->copies[size](inside(&got), bytes, first, step * bytes, count);
     assert_same("copy", &expected, &got, of_size[size], count, count);
-    if (step == 1 && tested->stream) {
+    if (step == 1) {
         fill_guards(&got);
         tested->stream(inside(&got), first, count * bytes);
         assert_same("stream", &expected, &got, of_size[size], count, count);
@@ -286,6 +286,11 @@ static void check_total_loops(enum combine combine, enum scalar_type type, bool 
     enum scalar_type sum = scalar_is_float(type) ? SCALAR_f64 : SCALAR_u64;
     enum scalar_type result = combine == COMBINE_ADD ? sum : type;
     assert_same(what, &expected, &got, result, 1, (int64_t)sizeof start / scalar_size(result));
+    if (combine == COMBINE_ADD && plain->squares[type]) {
+        plain->squares[type](wanted, values, NULL, count);
+        tested->squares[type](total, values, NULL, count);
+        assert_same("squares", &expected, &got, SCALAR_f64, 1, 2);
+    }
     if (combine > COMBINE_MAX)
         return;
     union scalar running[] = {start.value, start.value}, carry = {0};

@@ -74,6 +74,11 @@ INLINE void copy(char *to, int64_t to_stride, const char *from, int64_t from_str
     }
 FOR_UNSIGNED(DEFINE_COPY, copy)
 
+static void stream(char *to, const char *from, int64_t size)
+{
+    memcpy(to, from, (size_t)size);
+}
+
 #define DEFINE_RAMP(name, T)                                                                       \
     static void name##_##T(void *out, int64_t first, int64_t step, int64_t count)                  \
     {                                                                                              \
@@ -95,4 +100,5 @@ void VARIANT(fill_layouts)(struct loops *loops)
     FOR_UNSIGNED(ENTER_PLANES, 4)
     FOR_UNSIGNED(ENTER, copies, copy)
     FOR_UNSIGNED(ENTER, ramps, ramp)
+    loops->stream = stream;
 }

@@ -65,7 +65,8 @@ typedef void merge_loop(char *pixels, const struct operand *planes, int64_t coun
 /* Exactly `count` elements, of any alignment. Strides are in bytes. */
 typedef void copy_loop(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                        int64_t count);
-/* Copies exactly `size` bytes past the caches. Other threads see them after stream_fence. */
+/* Copies exactly `size` bytes, past the caches where it can. Other threads see them after
+ * stream_fence. */
 typedef void stream_loop(char *to, const char *from, int64_t size);
 /* Exactly `count` of first, first + step and so on, wrapping. */
 typedef void ramp_loop(void *out, int64_t first, int64_t step, int64_t count);
@@ -130,13 +131,14 @@ struct loops {
     split_loop *splits[SIZE_CLASSES][MAX_PLANES + 1]; /* by the count of fields, from 2 */
     merge_loop *merges[SIZE_CLASSES][MAX_PLANES + 1];
     copy_loop *copies[SIZE_CLASSES];
-    stream_loop *stream; /* may be NULL */
+    stream_loop *stream;
     ramp_loop *ramps[SIZE_CLASSES];
     /* By combine, then the types of the sources, the sum and the result. */
     taps_loop *taps[COMBINE_MAX + 1][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     spans_loop *spans[COMBINE_MAX + 1][SCALAR_TYPE_COUNT];
     columns_loop *columns;
     total_loop *totals[COMBINE_COUNT][SCALAR_TYPE_COUNT];
+    total_loop *squares[SCALAR_TYPE_COUNT]; /* sums of the values squared in f64 */
     scan_loop *scans[COMBINE_MAX + 1][SCALAR_TYPE_COUNT];
 };
 

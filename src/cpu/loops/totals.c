@@ -8,10 +8,12 @@
 #define JOIN_MIN(T) minimum_##T
 #define JOIN_MAX(T) maximum_##T
 
-/* Joins `count` values, of at least LANES, in lanes of type LANE; the rest go one by one. */
-#define DEFINE_TOTAL(combine, T, LANE, TOTAL, LANES)                                               \
-    static void total_##combine##_##T(struct total *total, const void *values,                     \
-                                      const i64 *positions, int64_t count)                         \
+#define ITSELF(T, x) (x)
+#define SQUARED(T, x) multiply_##T(x, x)
+
+/* Joins a term for each value in lanes of type LANE; what does not fill them goes one by one. */
+#define DEFINE_TERMS(name, combine, TERM, T, LANE, TOTAL, LANES)                                   \
+    static void name(struct total *total, const void *values, const i64 *positions, int64_t count) \
     {                                                                                              \
         const T *in = values;                                                                      \
         TOTAL so_far = total->value.as_##TOTAL;                                                    \
@@ -20,18 +22,20 @@
         if (count >= (LANES)) {                                                                    \
             LANE lanes[LANES];                                                                     \
             for (int i = 0; i < (LANES); i++)                                                      \
-                lanes[i] = (LANE)in[i];                                                            \
+                lanes[i] = TERM(LANE, (LANE)in[i]);                                                \
             for (at = (LANES); at + (LANES) <= count; at += (LANES)) {                             \
                 VECTORISED                                                                         \
                 for (int i = 0; i < (LANES); i++)                                                  \
-                    lanes[i] = JOIN_##combine(LANE)(lanes[i], (LANE)in[at + i]);                   \
+                    lanes[i] = JOIN_##combine(LANE)(lanes[i], TERM(LANE, (LANE)in[at + i]));       \
             }                                                                                      \
             so_far = JOIN_##combine(TOTAL)(so_far, fold_##combine##_##LANE(lanes, LANES));         \
         }                                                                                          \
         for (; at < count; at++)                                                                   \
-            so_far = JOIN_##combine(TOTAL)(so_far, (TOTAL)in[at]);                                 \
+            so_far = JOIN_##combine(TOTAL)(so_far, TERM(TOTAL, (TOTAL)in[at]));                    \
         total->value.as_##TOTAL = so_far;                                                          \
     }
+#define DEFINE_TOTAL(combine, T, ...)                                                              \
+    DEFINE_TERMS(total_##combine##_##T, combine, ITSELF, T, __VA_ARGS__)
 
 #define DEFINE_FOLD_INTEGERS(combine, TOTAL, LANE)                                                 \
     INLINE TOTAL fold_##combine##_##LANE(const LANE *lanes, int count)                             \
@@ -59,8 +63,6 @@ DEFINE_FOLD_INTEGERS(ADD, u64, u64)
 DEFINE_FOLD_FLOATS(ADD, f64)
 FOR_INTEGERS(DEFINE_FOLD_EXTREME, MIN)
 FOR_INTEGERS(DEFINE_FOLD_EXTREME, MAX)
-FOR_FLOATS(DEFINE_FOLD_FLOATS, MIN)
-FOR_FLOATS(DEFINE_FOLD_FLOATS, MAX)
 
 _Static_assert(LONGEST_STRIP / 64 * 255 <= INT16_MAX, "a lane holds the sum of a strip's bytes");
 DEFINE_TOTAL(ADD, u8, i16, i64, 64)
@@ -74,9 +76,34 @@ DEFINE_TOTAL(ADD, i64, u64, u64, 32)
 DEFINE_TOTAL(ADD, f32, f64, f64, 32)
 DEFINE_TOTAL(ADD, f64, f64, f64, 32)
 
+DEFINE_TERMS(squares_f32, ADD, SQUARED, f32, f64, f64, 32)
+DEFINE_TERMS(squares_f64, ADD, SQUARED, f64, f64, f64, 32)
+
 #define DEFINE_EXTREME(combine, T) DEFINE_TOTAL(combine, T, T, T, (sizeof(T) == 8 ? 32 : 64))
-FOR_NUMBERS(DEFINE_EXTREME, MIN)
-FOR_NUMBERS(DEFINE_EXTREME, MAX)
+FOR_INTEGERS(DEFINE_EXTREME, MIN)
+FOR_INTEGERS(DEFINE_EXTREME, MAX)
+
+/* Both extremes, and a NaN if there is any, are among three extremes of the bits as integers. */
+#define DEFINE_FLOAT_EXTREME(combine, T, U, I)                                                     \
+    static void total_##combine##_##T(struct total *total, const void *values,                     \
+                                      const i64 *positions, int64_t count)                         \
+    {                                                                                              \
+        const T *in = values;                                                                      \
+        U highest = T##_bits(total->value.as_##T);                                                 \
+        I most = (I)highest, least = most;                                                         \
+        (void)positions;                                                                           \
+        for (int64_t i = 0; i < count; i++) {                                                      \
+            highest = maximum_##U(highest, T##_bits(in[i]));                                       \
+            most = maximum_##I(most, (I)T##_bits(in[i]));                                          \
+            least = minimum_##I(least, (I)T##_bits(in[i]));                                        \
+        }                                                                                          \
+        T two = JOIN_##combine(T)(T##_from_bits((U)most), T##_from_bits((U)least));                \
+        total->value.as_##T = JOIN_##combine(T)(two, T##_from_bits(highest));                      \
+    }
+DEFINE_FLOAT_EXTREME(MIN, f32, u32, i32)
+DEFINE_FLOAT_EXTREME(MAX, f32, u32, i32)
+DEFINE_FLOAT_EXTREME(MIN, f64, u64, i64)
+DEFINE_FLOAT_EXTREME(MAX, f64, u64, i64)
 
 /* Most strips hold no new extreme, and their positions are never read. */
 #define DEFINE_ARG(combine, T)                                                                     \
@@ -132,6 +159,8 @@ void VARIANT(fill_totals)(struct loops *loops)
     FOR_NUMBERS(ENTER, total, MAX)
     FOR_NUMBERS(ENTER, total, ARGMIN)
     FOR_NUMBERS(ENTER, total, ARGMAX)
+    loops->squares[SCALAR_f32] = squares_f32;
+    loops->squares[SCALAR_f64] = squares_f64;
     FOR_NUMBERS(ENTER, scan, ADD)
     FOR_NUMBERS(ENTER, scan, MIN)
     FOR_NUMBERS(ENTER, scan, MAX)
