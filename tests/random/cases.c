@@ -44,6 +44,7 @@ const struct directed_case window_cases[] = {
     {"a=u8:70x130",
      "b = a | erode(3, border=reflect); c = a | box(5, border=mirror); absdiff(b, c) | sharpen"},
     {"a=u8:70x130x3", "a | planar | box(3) | flip | transpose | gaussian(3) | interleaved"},
+    {"a=u8:40x63", "a | sharpen | transpose | erode(3)"},
     {"a=f16:30x90",
      "a | gaussian(21, border=reflect) | erode(13, border=wrap) | box(11, value=0.5)"},
     {"a=i32:5000", "a | box(5) | dilate(101, border=mirror) | adjacent_difference(side=right)"},

@@ -13,7 +13,8 @@ static void spoil_an_element(const weft_view *result, struct random *random)
     real wrong = value > 0 ? value - 2 : value + 2;
     if (is_float(result->type) && value != 0)
         wrong = isfinite(value) ? value * 0.98L : 1;
-    store_number(result->type, element_at(result, &point), 0, wrong);
+    store_number(result->type, element_at(result, &point), 0,
+                 result->type == WEFT_BOOL ? 1 - value : wrong);
 }
 
 /* Gives 1 if a spoilt result is refused, 0 if it passes, and -1 if there is nothing to spoil. */

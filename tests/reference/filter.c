@@ -36,11 +36,12 @@ struct kernel {
     int size;
     const real *down, *along;
     real centre;
+    real steepness; /* the largest exponent of weights from sigma; 0 for whole weights */
 };
 
 struct weighted_sum {
     wide exact; /* of integers under whole weights */
-    real value, size, weight;
+    real value, size, unweighted, weight;
 };
 
 static struct weighted_sum convolve(const struct plane *plane, const struct kernel *kernel,
@@ -58,6 +59,7 @@ static struct weighted_sum convolve(const struct plane *plane, const struct kern
                 sum.exact += (int64_t)weight * (wide)element;
             sum.value += weight * element;
             sum.size += fabsl(weight * element);
+            sum.unweighted += fabsl(element);
             sum.weight += weight;
         }
     }
@@ -69,21 +71,31 @@ static bool sums_exactly(weft_type type)
     return !is_float(type) && weft_type_size(component_type(type)) < 8;
 }
 
+/* An exponential multiplies its argument's error in f64, and may underflow as an f32. */
+static real filter_tolerance(weft_type type, const struct kernel *kernel,
+                             const struct weighted_sum *sum)
+{
+    real size = sum->size / sum->weight;
+    return rounding_tolerance(type, 2 * kernel->size + 4, size) +
+           rounding_tolerance(WEFT_F64, 8 * kernel->steepness, size) +
+           sum->unweighted * (fits_f32(type) ? 0x1p-149L : 0x1p-1074L);
+}
+
 static void expect_filtered(const struct call *call, struct verdict *verdict,
-                            const struct kernel *kernel, bool whole_weights)
+                            const struct kernel *kernel)
 {
     struct plane plane = plane_of(call);
     weft_type type = plane.view->type;
     for (struct walk w = expect_layout(verdict, plane.view); walk_next(&w);) {
         for (int part = 0; part < component_count(type); part++) {
             struct weighted_sum sum = convolve(&plane, kernel, &w.point, part);
-            if (whole_weights && sums_exactly(type))
+            if (kernel->steepness == 0 && sums_exactly(type))
                 expect_exactly(verdict, &w.point, part,
                                narrow_fraction(fraction_of(sum.exact, (wide)sum.weight),
                                                &(struct narrowing){.type = type}));
             else
                 expect_near(verdict, &w.point, part, sum.value / sum.weight,
-                            rounding_tolerance(type, 2 * kernel->size + 4, sum.size / sum.weight));
+                            filter_tolerance(type, kernel, &sum));
         }
     }
 }
@@ -94,7 +106,7 @@ static void box(const struct call *call, struct verdict *verdict)
     for (int i = 0; i < WEFT_MAX_WINDOW; i++)
         ones[i] = 1;
     struct kernel kernel = {(int)number_in(&call->operands[1], 0), ones, ones, 0};
-    expect_filtered(call, verdict, &kernel, true);
+    expect_filtered(call, verdict, &kernel);
 }
 
 static void gaussian(const struct call *call, struct verdict *verdict)
@@ -108,7 +120,7 @@ static void gaussian(const struct call *call, struct verdict *verdict)
     real sigma = number_in(option(call, "sigma"), 0);
     if (sigma == 0 && size <= 9) {
         struct kernel kernel = {size, opencv[size / 2], opencv[size / 2], 0};
-        expect_filtered(call, verdict, &kernel, true);
+        expect_filtered(call, verdict, &kernel);
         return;
     }
     int radius = size / 2;
@@ -117,13 +129,15 @@ static void gaussian(const struct call *call, struct verdict *verdict)
     real weights[WEFT_MAX_WINDOW];
     for (int i = -radius; i <= radius; i++)
         weights[i + radius] = expl(-i * i / (2 * sigma * sigma));
-    expect_filtered(call, verdict, &(struct kernel){size, weights, weights, 0}, false);
+    expect_filtered(
+        call, verdict,
+        &(struct kernel){size, weights, weights, 0, 1 + radius * radius / (2 * sigma * sigma)});
 }
 
 static void sharpen(const struct call *call, struct verdict *verdict)
 {
     struct kernel kernel = {3, (const real[]){1, 1, 1}, (const real[]){-1, -1, -1}, 17};
-    expect_filtered(call, verdict, &kernel, true);
+    expect_filtered(call, verdict, &kernel);
 }
 
 static weft_type derivative_type(weft_type type)
