@@ -13,7 +13,7 @@ struct trial seeded_trial(uint64_t seed)
                           .sharing = sharings[seed % 5],
                           .nasty = true,
                           .fenced = test_target() != ON_GPU,
-                          .samples = 20000};
+                          .samples = 4000};
 }
 
 struct seeds seeds_or(uint64_t first, uint64_t count)

@@ -44,10 +44,17 @@ struct weighted_sum {
     real value, size, unweighted, weight;
 };
 
+static bool sums_exactly(weft_type type)
+{
+    return !is_float(type) && weft_type_size(component_type(type)) < 8;
+}
+
 static struct weighted_sum convolve(const struct plane *plane, const struct kernel *kernel,
                                     const struct point *point, int part)
 {
     struct weighted_sum sum = {0};
+    weft_type type = plane->view->type;
+    bool outgrows_real = !is_float(type) && !sums_exactly(type);
     int radius = kernel->size / 2;
     int rows = plane->y >= 0 ? radius : 0;
     for (int dy = -rows; dy <= rows; dy++) {
@@ -55,7 +62,7 @@ static struct weighted_sum convolve(const struct plane *plane, const struct kern
             real weight = kernel->down[dy + radius] * kernel->along[dx + radius] +
                           (dy == 0 && dx == 0 ? kernel->centre : 0);
             real element = neighbour(plane, *point, dy, dx, part);
-            if (!is_float(plane->view->type))
+            if (outgrows_real)
                 sum.exact += (int64_t)weight * (wide)element;
             sum.value += weight * element;
             sum.size += fabsl(weight * element);
@@ -63,12 +70,9 @@ static struct weighted_sum convolve(const struct plane *plane, const struct kern
             sum.weight += weight;
         }
     }
+    if (sums_exactly(type))
+        sum.exact = llrintl(sum.value);
     return sum;
-}
-
-static bool sums_exactly(weft_type type)
-{
-    return !is_float(type) && weft_type_size(component_type(type)) < 8;
 }
 
 /* An exponential multiplies its argument's error in f64, and may underflow as an f32. */

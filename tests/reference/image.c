@@ -1,4 +1,6 @@
 /* Resampling and colour. Their weights are fixed point or floats, so none is exact. */
+#include <stdlib.h>
+
 #include "reference/judge.h"
 #include "support/require.h"
 
@@ -20,16 +22,18 @@ static real lanczos(real x)
     return x == 0 ? 1 : 3 * sinl(angle) * sinl(angle / 3) / (angle * angle);
 }
 
-enum { MOST_TAPS = 1 << 14 };
-
 struct taps {
     int64_t first, count;
-    real weights[MOST_TAPS];
+    real *weights; /* NULL until they are wanted */
 };
 
-static void find_taps(struct taps *taps, const struct call *call, int64_t at, int64_t from,
-                      int64_t to)
+/* `known` has an entry for each of the `to` results along an axis. */
+static struct taps find_taps(struct taps *known, const struct call *call, int64_t at, int64_t from,
+                             int64_t to)
 {
+    struct taps *taps = &known[at];
+    if (taps->weights)
+        return *taps;
     real (*curve)(real) = triangle;
     int radius = 1;
     if (option_is(call, "filter", "cubic") || option_is(call, "filter", "lanczos")) {
@@ -40,8 +44,7 @@ static void find_taps(struct taps *taps, const struct call *call, int64_t at, in
     real centre = (at + 0.5L) * from / to - 0.5L;
     taps->first = (int64_t)fmaxl(0, floorl(centre - radius * stretch));
     taps->count = (int64_t)fminl(from - 1, ceill(centre + radius * stretch)) - taps->first + 1;
-    if (taps->count > MOST_TAPS)
-        give_up("the reference cannot shrink %ld elements to %ld", (long)from, (long)to);
+    taps->weights = require_memory(taps->count * sizeof(real));
     real total = 0;
     for (int i = 0; i < taps->count; i++) {
         real distance = fabsl(taps->first + i - centre) / stretch;
@@ -49,19 +52,21 @@ static void find_taps(struct taps *taps, const struct call *call, int64_t at, in
     }
     for (int i = 0; i < taps->count; i++)
         taps->weights[i] /= total;
+    return *taps;
 }
 
 /* The sum rounds once a tap along each axis and once for each weight. The weights come from f64
  * coordinates, whose error grows with the length of the axis. */
-static void expect_resampled(const struct call *call, struct verdict *verdict,
-                             const struct point *point, int part)
+static void expect_resampled(const struct call *call, struct verdict *verdict, struct taps *rows,
+                             struct taps *columns, const struct point *point, int part)
 {
-    static struct taps down, along;
     const weft_view *image = &call->operands[0].view;
     int y = axis_of(image, 'H');
     int x = axis_of(image, 'W');
-    find_taps(&down, call, point->at[y], image->shape[y], verdict->result->shape[y]);
-    find_taps(&along, call, point->at[x], image->shape[x], verdict->result->shape[x]);
+    struct taps down =
+        find_taps(rows, call, point->at[y], image->shape[y], verdict->result->shape[y]);
+    struct taps along =
+        find_taps(columns, call, point->at[x], image->shape[x], verdict->result->shape[x]);
     real sum = 0, size = 0, unweighted = 0;
     struct point from = *point;
     for (int i = 0; i < down.count; i++) {
@@ -84,8 +89,11 @@ static void resize(const struct call *call, struct verdict *verdict)
 {
     const weft_view *image = &call->operands[0].view;
     weft_view layout = *image;
-    layout.shape[axis_of(image, 'W')] = (int64_t)number_in(&call->operands[1], 0);
-    layout.shape[axis_of(image, 'H')] = (int64_t)number_in(&call->operands[2], 0);
+    int64_t width = (int64_t)number_in(&call->operands[1], 0);
+    int64_t height = (int64_t)number_in(&call->operands[2], 0);
+    layout.shape[axis_of(image, 'W')] = width;
+    layout.shape[axis_of(image, 'H')] = height;
+    struct taps *known = require_memory((height + width) * sizeof *known);
     for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
         struct point closest;
         for (int axis = 0; axis < layout.rank; axis++)
@@ -95,9 +103,12 @@ static void resize(const struct call *call, struct verdict *verdict)
             if (option_is(call, "filter", "nearest"))
                 expect_exactly(verdict, &w.point, part, number_at(image, &closest, part));
             else
-                expect_resampled(call, verdict, &w.point, part);
+                expect_resampled(call, verdict, known, known + height, &w.point, part);
         }
     }
+    for (int64_t i = 0; i < height + width; i++)
+        free(known[i].weights);
+    free(known);
 }
 
 static weft_view plane_numbered(const weft_view *image, int64_t channel)
