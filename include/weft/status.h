@@ -10,12 +10,14 @@
 
 typedef enum weft_status {
     WEFT_OK,
-    WEFT_INVALID,      /* a wrong argument, view or program */
-    WEFT_OVER_LIMIT,   /* beyond a documented limit */
-    WEFT_NO_MEMORY,    /* the host, the device or the workspace's cap ran out */
-    WEFT_NO_DEVICE,    /* the GPU asked for is absent, or unusable in this process */
-    WEFT_NO_COMPILER,  /* a GPU, but no NVRTC that suits its driver */
-    WEFT_DEVICE_FAILED /* the driver or the compiler reported a failure */
+    WEFT_INVALID,       /* a wrong argument, view or program */
+    WEFT_OVER_LIMIT,    /* beyond a documented limit */
+    WEFT_NO_MEMORY,     /* the host, the device or the workspace's cap ran out */
+    WEFT_NO_DEVICE,     /* the GPU asked for is absent, or unusable in this process */
+    WEFT_NO_COMPILER,   /* a GPU, but no NVRTC that suits its driver */
+    WEFT_DEVICE_FAILED, /* the driver or the compiler reported a failure */
+    WEFT_BAD_BUNDLE,    /* a bundle is unreadable, damaged or from another version */
+    WEFT_NOT_IN_BUNDLE  /* a bundle has no kernel for this work or this GPU */
 } weft_status;
 
 /* Calls outside a pipeline take one of these last. It may be NULL, and only a failure writes it. */

@@ -29,10 +29,11 @@ typedef struct weft_allocator {
 } weft_allocator;
 
 typedef struct weft_stream_options {
-    int threads;              /* on the CPU; default: every processor */
-    size_t workspace_cap;     /* bytes of arrays and scratch, in use or kept; default: no cap */
-    weft_allocator allocator; /* where the workspace gets its memory */
-    uint64_t reserved[8];
+    int threads;               /* on the CPU; default: every processor */
+    size_t workspace_cap;      /* bytes of arrays and scratch, in use or kept; default: no cap */
+    weft_allocator allocator;  /* where the workspace gets its memory */
+    const weft_device *device; /* for weft_stream_wrap: the GPU whose default stream is meant */
+    uint64_t reserved[7];
 } weft_stream_options;
 
 /* A stream is for one thread at a time. On the CPU, work is done when the call that queues it
@@ -41,7 +42,7 @@ WEFT_API weft_status weft_stream_create(weft_stream **stream, weft_device device
                                         const weft_stream_options *options, weft_error *error);
 /* Queues work on the caller's CUstream or cudaStream_t, which must outlive this stream and its
  * arrays. The default streams (NULL, cudaStreamLegacy, cudaStreamPerThread) are those of the
- * current context, or else of GPU 0's primary context. */
+ * options' device, or else of the current context, or else of GPU 0's primary context. */
 WEFT_API weft_status weft_stream_wrap(weft_stream **stream, void *cuda_stream,
                                       const weft_stream_options *options, weft_error *error);
 /* Queued work still completes, and the stream's arrays and batches stay valid. Its pipelines may
@@ -51,6 +52,8 @@ WEFT_API void weft_stream_destroy(weft_stream *stream);
 WEFT_API weft_device weft_stream_device(const weft_stream *stream);
 /* The CUstream; NULL on the CPU. */
 WEFT_API void *weft_stream_handle(const weft_stream *stream);
+/* Whether a CUDA graph is capturing its work. False when the driver cannot say. */
+WEFT_API bool weft_stream_is_capturing(weft_stream *stream);
 /* Returns when all queued work is done. */
 WEFT_API weft_status weft_stream_wait(weft_stream *stream, weft_error *error);
 /* Gives back the memory that the workspace keeps for reuse. */

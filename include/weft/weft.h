@@ -4,6 +4,7 @@
 
 #include "weft/arithmetic.h"
 #include "weft/array.h"
+#include "weft/bundle.h"
 #include "weft/color.h"
 #include "weft/filter.h"
 #include "weft/finish.h"

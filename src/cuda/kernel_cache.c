@@ -14,6 +14,7 @@ enum { BUCKETS = 256 };
 
 struct loaded {
     struct loaded *next;
+    const struct context *context;
     struct digest key;
     cu_function function;
 };
@@ -43,81 +44,102 @@ weft_status kernel_cache_compiler(struct nvrtc *nvrtc, const struct gpu *gpu, we
     free(noted);
     if (known)
         return WEFT_OK;
-    weft_status status = nvrtc_find(nvrtc, gpu->driver_version, gpu->architecture, error);
-    if (!status)
-        disk_cache_write(key, nvrtc, sizeof *nvrtc);
-    return status;
+    weft_error reason;
+    if (nvrtc_find(nvrtc, gpu->driver_version, gpu->architecture, &reason))
+        return fail(error, WEFT_NO_COMPILER,
+                    "there is a GPU, but no NVRTC to compile its kernels: install NVRTC from CUDA "
+                    "%d, or set WEFT_NVRTC to the library's path (%s)",
+                    gpu->driver_version / 1000, reason.message);
+    disk_cache_write(key, nvrtc, sizeof *nvrtc);
+    return WEFT_OK;
 }
 
-static struct digest cubin_key(const struct nvrtc *nvrtc, const char *source)
+struct digest kernel_key(const char *source)
+{
+    return digest_add_text((struct digest){0}, source);
+}
+
+struct digest kernel_surroundings(void)
 {
     struct nvrtc_options options;
-    nvrtc_choose_options(nvrtc, &options);
-    struct digest key = digest_add((struct digest){0}, nvrtc, offsetof(struct nvrtc, path));
+    nvrtc_choose_options(&(struct nvrtc){.version = INT32_MAX}, &options);
+    struct digest key = {0};
     for (int i = 0; i < options.count; i++)
         key = digest_add_text(key, options.words[i]);
     for (int i = 0; i < embedded_count; i++)
         key = digest_add_text(digest_add_text(key, embedded_names[i]), embedded_texts[i]);
-    return digest_add_text(key, source);
+    return key;
 }
 
-static weft_status load_or_compile(const struct context *context, const char *source,
-                                   cu_function *function, weft_counters *counters,
-                                   weft_error *error)
+weft_status kernel_cache_cubin(const struct nvrtc *nvrtc, const char *source, struct cubin *cubin,
+                               weft_error *error)
 {
-    struct nvrtc nvrtc;
-    weft_status status = kernel_cache_compiler(&nvrtc, &context->gpu, error);
-    if (status)
-        return status;
-    struct digest key = cubin_key(&nvrtc, source);
-    size_t size;
-    char *cubin = disk_cache_read(key, &size);
-    bool loaded = cubin && !context_load(context, cubin, KERNEL_NAME, function, NULL);
-    free(cubin);
-    if (loaded) {
-        counters->kernels_loaded++;
+    struct digest key = digest_add(kernel_surroundings(), nvrtc, offsetof(struct nvrtc, path));
+    key = digest_add_text(key, source);
+    cubin->bytes = disk_cache_read(key, &cubin->size);
+    cubin->from_disk = cubin->bytes != NULL;
+    if (cubin->from_disk)
         return WEFT_OK;
-    }
-    status = nvrtc_compile(&nvrtc, source, &cubin, &size, error);
-    if (status)
-        return status;
-    counters->kernels_compiled++;
-    disk_cache_write(key, cubin, size);
-    status = context_load(context, cubin, KERNEL_NAME, function, error);
-    free(cubin);
+    weft_status status = nvrtc_compile(nvrtc, source, &cubin->bytes, &cubin->size, error);
+    if (!status)
+        disk_cache_write(key, cubin->bytes, cubin->size);
     return status;
 }
 
-static cu_function find_loaded(struct digest key)
+static cu_function find_loaded(const struct context *context, struct digest key)
 {
     pthread_mutex_lock(&lock);
     const struct loaded *entry = buckets[key.low % BUCKETS];
-    while (entry && !digest_equal(entry->key, key))
+    while (entry && (entry->context != context || !digest_equal(entry->key, key)))
         entry = entry->next;
     pthread_mutex_unlock(&lock);
     return entry ? entry->function : NULL;
 }
 
-/* No lock is held while compiling, so threads that miss together each compile. That wastes a
- * little, and spares every other thread the wait. */
-weft_status kernel_cache_get(const struct context *context, const char *source,
-                             cu_function *function, weft_counters *counters, weft_error *error)
+weft_status kernel_cache_add(const struct context *context, struct digest key, const void *cubin,
+                             weft_error *error)
 {
-    struct digest key = digest_add_text((struct digest){.low = context->id}, source);
-    *function = find_loaded(key);
-    if (*function)
+    if (find_loaded(context, key))
         return WEFT_OK;
     struct loaded *entry = malloc(sizeof *entry);
     if (!entry)
         return fail_no_memory(error);
-    weft_status status = load_or_compile(context, source, function, counters, error);
+    cu_function function;
+    weft_status status = context_load(context, cubin, KERNEL_NAME, &function, error);
     if (status) {
         free(entry);
         return status;
     }
     pthread_mutex_lock(&lock);
-    *entry = (struct loaded){buckets[key.low % BUCKETS], key, *function};
+    *entry = (struct loaded){buckets[key.low % BUCKETS], context, key, function};
     buckets[key.low % BUCKETS] = entry;
     pthread_mutex_unlock(&lock);
     return WEFT_OK;
+}
+
+/* No lock is held while compiling, so threads that miss together each compile. That wastes a
+ * little, and spares every other thread the wait. */
+weft_status kernel_cache_get(const struct context *context, const char *source, bool may_compile,
+                             cu_function *function, weft_counters *counters, weft_error *error)
+{
+    struct digest key = kernel_key(source);
+    *function = find_loaded(context, key);
+    if (*function)
+        return WEFT_OK;
+    if (!may_compile)
+        return fail(error, WEFT_NOT_IN_BUNDLE,
+                    "no loaded bundle has a kernel that this work needs: build one that holds the "
+                    "program with these types, shapes, strides and aliasing");
+    struct nvrtc nvrtc;
+    struct cubin cubin;
+    weft_status status = kernel_cache_compiler(&nvrtc, &context->gpu, error);
+    if (!status)
+        status = kernel_cache_cubin(&nvrtc, source, &cubin, error);
+    if (status)
+        return status;
+    ++*(cubin.from_disk ? &counters->kernels_loaded : &counters->kernels_compiled);
+    status = kernel_cache_add(context, key, cubin.bytes, error);
+    free(cubin.bytes);
+    *function = find_loaded(context, key);
+    return status;
 }

@@ -58,15 +58,16 @@ static weft_status keep_launch(struct cuda_program *program, struct launch *laun
     return status;
 }
 
-static weft_status prepare_launch(struct cuda_program *program, int stage, weft_counters *counters,
-                                  weft_error *error)
+static weft_status prepare_launch(struct cuda_program *program, int stage, bool may_compile,
+                                  weft_counters *counters, weft_error *error)
 {
     struct launch *launch = &program->launches[stage];
     struct kernel kernel;
     weft_status status = kernel_emit(&kernel, &program->schedule->stages[stage], error);
     if (status)
         return status;
-    status = kernel_cache_get(program->context, kernel.source, &launch->function, counters, error);
+    status = kernel_cache_get(program->context, kernel.source, may_compile, &launch->function,
+                              counters, error);
     if (!status)
         status = keep_launch(program, launch, &kernel, error);
     kernel_free(&kernel);
@@ -74,7 +75,8 @@ static weft_status prepare_launch(struct cuda_program *program, int stage, weft_
 }
 
 weft_status cuda_prepare(struct cuda_program **program, const struct schedule *schedule,
-                         const struct context *context, weft_counters *counters, weft_error *error)
+                         const struct context *context, bool may_compile, weft_counters *counters,
+                         weft_error *error)
 {
     struct cuda_program *made =
         calloc(1, sizeof *made + (size_t)schedule->stage_count * sizeof made->launches[0]);
@@ -84,7 +86,7 @@ weft_status cuda_prepare(struct cuda_program **program, const struct schedule *s
     made->context = context;
     weft_status status = WEFT_OK;
     for (int stage = 0; stage < schedule->stage_count && !status; stage++)
-        status = prepare_launch(made, stage, counters, error);
+        status = prepare_launch(made, stage, may_compile, counters, error);
     if (!status && schedule->tables_size)
         status = memory_with_bytes(context, schedule->tables, (size_t)schedule->tables_size,
                                    &made->tables, error);

@@ -11,7 +11,8 @@ struct cuda_program;
 
 /* The schedule must outlive the program. */
 weft_status cuda_prepare(struct cuda_program **program, const struct schedule *schedule,
-                         const struct context *context, weft_counters *counters, weft_error *error);
+                         const struct context *context, bool may_compile, weft_counters *counters,
+                         weft_error *error);
 int64_t cuda_scratch_size(const struct cuda_program *program);
 /* The device's copy of the schedule's tables. */
 char *cuda_tables(const struct cuda_program *program);

@@ -17,7 +17,8 @@ struct backend {
 
     /* These set the stream's queue, device and target. */
     weft_status (*open)(weft_stream *stream, int index, int threads, weft_error *error);
-    weft_status (*wrap)(weft_stream *stream, void *handle, weft_error *error);
+    weft_status (*wrap)(weft_stream *stream, void *handle, const weft_device *device,
+                        weft_error *error);
     void (*close)(void *queue);
     void *(*handle)(const void *queue);
 

@@ -5,6 +5,7 @@
 #include "cuda/emit/kernel.h"
 #include "cuda/kernel_cache.h"
 #include "cuda/program.h"
+#include "runtime/cuda_stream.h"
 #include "runtime/stream.h"
 
 weft_status weft_gpu_count(int *count, weft_error *error)
@@ -39,15 +40,15 @@ static weft_status describe(int index, weft_device_info *info, weft_error *error
 
 static weft_status adopt(weft_stream *stream, struct queue *opened, weft_error *error)
 {
-    struct queue *queue = malloc(sizeof *queue);
-    if (!queue) {
+    struct cuda_stream *own = malloc(sizeof *own);
+    if (!own) {
         queue_close(opened);
         return fail_no_memory(error);
     }
-    *queue = *opened;
-    stream->queue = queue;
-    stream->device = (weft_device){WEFT_CUDA, queue->context->gpu.index};
-    stream->target = queue->context->id;
+    *own = (struct cuda_stream){*opened, .may_compile = true};
+    stream->queue = own;
+    stream->device = (weft_device){WEFT_CUDA, opened->context->gpu.index};
+    stream->target = opened->context->id;
     return WEFT_OK;
 }
 
@@ -59,10 +60,30 @@ static weft_status open_queue(weft_stream *stream, int index, int threads, weft_
     return status ? status : adopt(stream, &queue, error);
 }
 
-static weft_status wrap(weft_stream *stream, void *native, weft_error *error)
+/* A default stream is that of whichever context is current. */
+static weft_status wrap_on_gpu(struct queue *queue, void *native, int index, weft_error *error)
 {
+    struct context *context;
+    struct visit visit;
+    weft_status status = context_for_gpu(&context, index, error);
+    if (!status)
+        status = context_enter(context, &visit, error);
+    if (status)
+        return status;
+    status = queue_wrap(queue, native, error);
+    context_leave(&visit);
+    return status;
+}
+
+static weft_status wrap(weft_stream *stream, void *native, const weft_device *device,
+                        weft_error *error)
+{
+    if (device && device->kind != WEFT_CUDA)
+        return fail(error, WEFT_INVALID, "device: expected a GPU, got cpu");
     struct queue queue;
-    weft_status status = queue_wrap(&queue, native, error);
+    weft_status status = device && is_default_stream(native)
+                             ? wrap_on_gpu(&queue, native, device->index, error)
+                             : queue_wrap(&queue, native, error);
     return status ? status : adopt(stream, &queue, error);
 }
 
@@ -134,7 +155,9 @@ static weft_status prepare(void *queue, const struct schedule *schedule, struct 
                            weft_counters *counters, weft_error *error)
 {
     struct cuda_program *code;
-    weft_status status = cuda_prepare(&code, schedule, context_of(queue), counters, error);
+    const struct cuda_stream *own = queue;
+    weft_status status =
+        cuda_prepare(&code, schedule, context_of(queue), own->may_compile, counters, error);
     if (!status)
         *program = (struct program){code, cuda_tables(code), cuda_scratch_size(code)};
     return status;

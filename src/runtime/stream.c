@@ -31,7 +31,7 @@ static weft_status make_stream(weft_stream **made, weft_device device, void *con
     if (!stream)
         return fail_no_memory(error);
     stream->backend = backend;
-    weft_status status = native ? backend->wrap(stream, *native, error)
+    weft_status status = native ? backend->wrap(stream, *native, options->device, error)
                                 : backend->open(stream, device.index, options->threads, error);
     if (status) {
         free(stream);
@@ -87,6 +87,12 @@ weft_device weft_stream_device(const weft_stream *stream)
 void *weft_stream_handle(const weft_stream *stream)
 {
     return stream ? stream->backend->handle(stream->queue) : NULL;
+}
+
+bool weft_stream_is_capturing(weft_stream *stream)
+{
+    bool capturing = false;
+    return stream && !stream->backend->is_capturing(stream->queue, &capturing, NULL) && capturing;
 }
 
 weft_status weft_stream_wait(weft_stream *stream, weft_error *error)

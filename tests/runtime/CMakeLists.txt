@@ -14,9 +14,11 @@ foreach(function malloc calloc reallocarray strdup posix_memalign)
 endforeach()
 
 list(REMOVE_ITEM WEFT_TEST_DEVICES cpu)
-foreach(name cuda processes)
+foreach(name cuda processes bundles)
   weft_add_device_test(runtime_${name} SOURCES test_${name}.c LIBRARIES runtime_fixture)
 endforeach()
+target_compile_definitions(test_runtime_bundles
+                           PRIVATE FORMAT_1_BUNDLE="${CMAKE_CURRENT_SOURCE_DIR}/format-1.bundle")
 
 find_path(CUDA_TYPEDEFS_DIR cudaTypedefs.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
 if(CUDA_TYPEDEFS_DIR)

@@ -94,6 +94,22 @@ static void no_context_is_left_current(void **state)
     assert_null(current);
 }
 
+static void a_default_stream_is_that_of_the_gpu_named(void **state)
+{
+    (void)state;
+    weft_stream *wrapped;
+    weft_device device = {WEFT_CUDA, 999};
+    weft_stream_options options = {.device = &device};
+    assert_refused(weft_stream_wrap(&wrapped, NULL, &options, &error), WEFT_NO_DEVICE, "cuda:999");
+    device.index = 0;
+    assert_done(weft_stream_wrap(&wrapped, NULL, &options, &error));
+    use_stream(wrapped);
+    assert_ramp(finished(plus(ramp(10), 1)), 1);
+    cu_context current;
+    assert_cuda(CtxGetCurrent(&current));
+    assert_null(current);
+}
+
 static void a_run_is_captured_and_replayed(void **state)
 {
     (void)state;
@@ -111,7 +127,9 @@ static void a_run_is_captured_and_replayed(void **state)
     cu_graph_exec exec;
     weft_array *array;
     enter_primary();
+    assert_false(weft_stream_is_capturing(stream));
     assert_cuda(StreamBeginCapture(native, CAPTURE_MODE_GLOBAL));
+    assert_true(weft_stream_is_capturing(stream));
     assert_refused(weft_plan_run(plan, stream, &input, &output, NULL, 0, &error), WEFT_INVALID,
                    "scratch of your own");
     assert_refused(weft_stream_wait(stream, &error), WEFT_INVALID, "captured");
@@ -229,6 +247,7 @@ int main(void)
     load_driver();
     const struct CMUnitTest tests[] = {
         RUNTIME_TEST(no_context_is_left_current),
+        RUNTIME_TEST(a_default_stream_is_that_of_the_gpu_named),
         RUNTIME_TEST(work_keeps_the_order_of_the_callers_stream),
         RUNTIME_TEST(a_run_is_captured_and_replayed),
         RUNTIME_TEST(a_capture_elsewhere_is_not_disturbed),

@@ -112,15 +112,20 @@ weft_status context_for_gpu(struct context **context, int index, weft_error *err
     return status ? status : context_with_handle(context, handle, error);
 }
 
-weft_status context_of_stream(struct context **context, cu_stream stream, weft_error *error)
+bool is_default_stream(cu_stream stream)
 {
     enum { LAST_DEFAULT_STREAM = 2 };
+    return (uintptr_t)stream <= LAST_DEFAULT_STREAM;
+}
+
+weft_status context_of_stream(struct context **context, cu_stream stream, weft_error *error)
+{
     weft_status status = driver_start(error);
     if (status)
         return status;
     cu_context handle = NULL;
-    cu_result result = (uintptr_t)stream <= LAST_DEFAULT_STREAM ? cu.CtxGetCurrent(&handle)
-                                                                : cu.StreamGetCtx(stream, &handle);
+    cu_result result =
+        is_default_stream(stream) ? cu.CtxGetCurrent(&handle) : cu.StreamGetCtx(stream, &handle);
     if (result)
         return driver_status(result, "find the stream's context", error);
     return handle ? context_with_handle(context, handle, error)

@@ -16,6 +16,8 @@ struct context {
 
 /* The current context if it is on that GPU, else the GPU's primary context. */
 weft_status context_for_gpu(struct context **context, int index, weft_error *error);
+/* NULL, cudaStreamLegacy or cudaStreamPerThread, which belong to the current context. */
+bool is_default_stream(cu_stream stream);
 weft_status context_of_stream(struct context **context, cu_stream stream, weft_error *error);
 
 /* Driver calls go between entering and leaving, which restores the thread's CUDA state. */

@@ -143,10 +143,7 @@ weft_status nvrtc_find(struct nvrtc *nvrtc, int driver_version, int architecture
     *nvrtc = (struct nvrtc){.architecture = architecture};
     if (search(nvrtc, driver_version, &reason))
         return WEFT_OK;
-    return fail(error, WEFT_NO_COMPILER,
-                "there is a GPU, but no NVRTC to compile its kernels: install NVRTC from CUDA %d, "
-                "or set WEFT_NVRTC to the library's path (%s)",
-                driver_version / 1000, reason.message);
+    return fail(error, WEFT_NO_COMPILER, "%s", reason.message);
 }
 
 void nvrtc_choose_options(const struct nvrtc *nvrtc, struct nvrtc_options *options)

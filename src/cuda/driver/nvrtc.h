@@ -25,7 +25,8 @@ struct nvrtc_options {
     char architecture[40];
 };
 
-/* Loads the newest library that suits a driver of that version and knows that architecture. */
+/* Loads the newest library that suits a driver of that version and knows that architecture. The
+ * error's message says what was wrong with the best candidate. */
 weft_status nvrtc_find(struct nvrtc *nvrtc, int driver_version, int architecture,
                        weft_error *error);
 /* Whether the file is still the one that was found. */
