@@ -32,7 +32,7 @@ static void run_kernel(const char *body, uint32_t results[COUNT])
     weft_array *array;
     cu_function function;
     struct visit visit;
-    require_ok(kernel_cache_get(queue->context, source, &function, &stream->counters, &error),
+    require_ok(kernel_cache_get(queue->context, source, true, &function, &stream->counters, &error),
                &error);
     require_ok(weft_upload(&array, stream, &host, &error), &error);
     void *words = weft_array_view(array)->data;
