@@ -1,7 +1,6 @@
 /* weft bench: times a prepared plan on data that is not in the caches. */
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "commands.h"
 #include "host.h"
@@ -22,19 +21,12 @@ struct bench {
     double prepare_ms, microseconds;
 };
 
-static double milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static bool prepare(struct bench *bench)
 {
     struct job *job = bench->job;
-    double start = milliseconds_now();
+    double start = seconds_now();
     weft_status status = weft_prepare(job->outputs, job->output_count, &bench->plan);
-    bench->prepare_ms = milliseconds_now() - start;
+    bench->prepare_ms = (seconds_now() - start) * 1e3;
     if (!succeeded(status, weft_message(job->pipeline)))
         return false;
     int64_t size = (int64_t)weft_plan_scratch_size(bench->plan);
@@ -51,10 +43,10 @@ static const weft_port *port_at(const struct bench *bench, int port)
 
 static const weft_view *original_of(const struct bench *bench, const weft_port *port)
 {
-    const struct job_input *input = bench->job->inputs;
-    while (strcmp(input->port, port->name) != 0)
+    const struct task_input *input = bench->job->task->inputs;
+    while (strcmp(port_name(input), port->name) != 0)
         input++;
-    return weft_array_view(input->on_device);
+    return &input->host;
 }
 
 static bool make_copy_of_port(struct bench *bench, int index)
@@ -135,7 +127,7 @@ static void print_figures(const struct bench *bench)
         snprintf(name, sizeof name, "cuda:%d", device.index);
     int kernels = weft_plan_kernel_count(bench->plan);
     size_t scratch = weft_plan_scratch_size(bench->plan);
-    if (bench->job->options->json)
+    if (bench->job->task->options->json)
         printf("{\"microseconds\": %.3f, \"kernels\": %d, \"prepare_ms\": %.3f, \"bytes\": %zu, "
                "\"scratch_bytes\": %zu, \"device\": \"%s\"}\n",
                bench->microseconds, kernels, bench->prepare_ms, bench->bytes, scratch, name);

@@ -5,8 +5,13 @@
 
 #include "job.h"
 
-bool run_job(struct job *job);
 bool bench_job(struct job *job);
+bool run_batch(const struct options *options);
+
+/* The programs are separated by --and. Ignores `arguments[0]`. */
+bool build_bundle(int count, char **arguments);
+bool rebuild_bundle(const struct options *options);
+bool show_bundle(const struct options *options);
 
 void print_usage(FILE *file);
 /* `topic` is an operation's name, or NULL. */

@@ -48,6 +48,12 @@ static const struct format formats[] = {
     {".ppm", IMAGE, UP_TO_16_BITS, BIT(3), LARGEST_SIDE, "u8 or u16 with 3 channels", ""},
 };
 
+const char *file_name_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 const char *extension_of(const char *path)
 {
     const char *dot = strrchr(path, '.');

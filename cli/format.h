@@ -8,6 +8,8 @@
 
 struct format;
 
+/* After the last slash. */
+const char *file_name_of(const char *path);
 /* From the last dot of the file's name; the path's end where it has none. */
 const char *extension_of(const char *path);
 /* NULL, reported, for an unknown extension. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "problem.h"
 
@@ -107,10 +108,17 @@ void host_randomise(const weft_view *view, uint64_t seed)
 
 const char *layout_text(const weft_view *view)
 {
-    static char text[16 + 21 * WEFT_MAX_RANK];
+    static _Thread_local char text[16 + 21 * WEFT_MAX_RANK];
     int used = snprintf(text, sizeof text, "%s", weft_type_name(view->type));
     for (int axis = 0; axis < view->rank; axis++)
         used += snprintf(text + used, sizeof text - (size_t)used, "%c%lld", axis ? 'x' : ':',
                          (long long)view->shape[axis]);
     return text;
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

@@ -19,7 +19,10 @@ void host_randomise(const weft_view *view, uint64_t seed);
 
 /* The type of a complex type's two parts; any other type itself. */
 weft_type component_type(weft_type type);
-/* "u8:1080x1920x3", valid until the next call. */
+/* "u8:1080x1920x3", valid until the thread's next call. */
 const char *layout_text(const weft_view *view);
+
+/* On a clock that never goes back. */
+double seconds_now(void);
 
 #endif

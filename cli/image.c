@@ -2,37 +2,42 @@
 
 #include <dlfcn.h>
 #include <libgen.h>
+#include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "problem.h"
 
+static const struct image_codec *codec;
+static char problem[512] = "this weft was built without it";
+
 #ifdef IMAGE_MODULE
-/* The module lies beside the command. */
-static const struct image_codec *load_codec(const char **problem)
+/* The module lies beside a command that was built, and among the libraries of an installed one. */
+static void load_codec(void)
 {
     char *command = realpath("/proc/self/exe", NULL);
-    char *path = command ? formatted("%s/%s", dirname(command), IMAGE_MODULE) : NULL;
-    void *module = dlopen(path ? path : IMAGE_MODULE, RTLD_LAZY);
-    free(command);
-    free(path);
+    const char *folder = command ? dirname(command) : INSTALLED_COMMAND_FOLDER;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, IMAGE_MODULE);
+    if (access(path, F_OK) != 0)
+        snprintf(path, sizeof path, "%s/%s/%s", folder, INSTALLED_MODULE_FOLDER, IMAGE_MODULE);
+    void *module = dlopen(path, RTLD_LAZY);
     const struct image_codec *(*start)(void) = module ? dlsym(module, "weft_image_codec") : NULL;
-    *problem = start ? "libvips did not start" : dlerror();
-    return start ? start() : NULL;
+    snprintf(problem, sizeof problem, "%s", start ? "libvips did not start" : dlerror());
+    codec = start ? start() : NULL;
+    free(command);
 }
 #else
-static const struct image_codec *load_codec(const char **problem)
+static void load_codec(void)
 {
-    *problem = "this weft was built without it";
-    return NULL;
 }
 #endif
 
 const struct image_codec *image_codec(const char *path)
 {
-    static const struct image_codec *codec;
-    const char *problem = NULL;
-    if (!codec)
-        codec = load_codec(&problem);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_codec);
     if (!codec)
         report(EXIT_WORK_FAILED,
                "%s: image files need libvips (%s); install libvips-dev and build again, or use "

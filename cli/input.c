@@ -28,9 +28,11 @@ static weft_type parse_type(const char *name, size_t length)
     return WEFT_NO_TYPE;
 }
 
-static bool parse_layout(weft_view *layout, const char *text)
+bool input_layout(weft_view *layout, const char *text)
 {
     const char *at = strchr(text, ':');
+    if (!at)
+        return wrong_use("%s is not TYPE:SHAPE, such as u8:1080x1920x3", text);
     weft_type type = parse_type(text, (size_t)(at - text));
     if (type == WEFT_NO_TYPE)
         return false;
@@ -54,22 +56,21 @@ static FILE *open_input(const char *path)
     struct stat status;
     if (file && fstat(fileno(file), &status) == 0 && S_ISDIR(status.st_mode)) {
         fclose(file);
-        file = NULL;
-        errno = EISDIR;
+        report(EXIT_WORK_FAILED, "cannot read %s: %s; 'weft batch' takes a folder", path,
+               strerror(EISDIR));
+        return NULL;
     }
     if (!file)
         report(EXIT_WORK_FAILED, "cannot read %s: %s", path, strerror(errno));
     return file;
 }
 
-static bool read_raw(weft_view *array, const char *text, const char *layout)
+bool input_read_raw(weft_view *array, const char *path)
 {
-    char *path = formatted("%.*s", (int)(layout - 1 - text), text);
-    FILE *file = path && parse_layout(array, layout) ? open_input(path) : NULL;
+    FILE *file = open_input(path);
     bool done = file && host_read(array, file, path);
     if (file)
         fclose(file);
-    free(path);
     return done;
 }
 
@@ -98,15 +99,24 @@ static const char *layout_in(const char *text)
     return earlier ? earlier + 1 : text;
 }
 
+bool input_read_file(weft_view *array, const char *path, int64_t max_pixels)
+{
+    FILE *file = open_input(path);
+    bool done = file && read_by_content(array, file, path, max_pixels);
+    if (file)
+        fclose(file);
+    return done;
+}
+
 bool input_read(weft_view *array, const char *text, int64_t max_pixels)
 {
     const char *layout = layout_in(text);
-    if (layout)
-        return layout == text ? parse_layout(array, text) : read_raw(array, text, layout);
-    FILE *file = open_input(text);
-    if (!file)
-        return false;
-    bool done = read_by_content(array, file, text, max_pixels);
-    fclose(file);
+    if (!layout)
+        return input_read_file(array, text, max_pixels);
+    if (layout == text)
+        return input_layout(array, text);
+    char *path = formatted("%.*s", (int)(layout - 1 - text), text);
+    bool done = path && input_layout(array, layout) && input_read_raw(array, path);
+    free(path);
     return done;
 }

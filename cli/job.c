@@ -1,94 +1,75 @@
 #include "job.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "host.h"
-#include "input.h"
 #include "problem.h"
 
-static bool open_stream(struct job *job)
+static bool open_stream(struct job *job, int threads)
 {
-    weft_device device;
-    weft_stream_options options = {.threads = (int)job->options->threads};
+    const struct task *task = job->task;
     weft_error error;
-    return succeeded(weft_device_named(job->options->device, &device, &error), error.message) &&
-           succeeded(weft_stream_create(&job->stream, device, &options, &error), error.message);
+    weft_status status = weft_stream_create(&job->stream, task->device,
+                                            &(weft_stream_options){.threads = threads}, &error);
+    if (!status && task->bundle)
+        status = weft_bundle_load(task->bundle, job->stream, NULL, &error);
+    return succeeded(status, error.message);
 }
 
-static bool load_input(struct job *job, int index, enum job_needs needs, weft_named_value *named)
+bool job_open(struct job *job, const struct task *task, int threads)
 {
-    const struct binding *binding = &job->options->inputs[index];
-    struct job_input *input = &job->inputs[index];
-    if (!input_read(&input->host, binding->text, job->options->max_pixels))
+    *job = (struct job){task, .uploads = allocate((size_t)task->input_count, sizeof(weft_array *))};
+    if (!job->uploads || (task->runs && !open_stream(job, threads)))
         return false;
-    if (!input->host.data && needs != NEEDS_LAYOUTS) {
-        if (!host_allocate(&input->host))
-            return false;
-        host_randomise(&input->host, (uint64_t)index);
-    }
-    weft_error error;
-    if (needs == NEEDS_OWN_ARRAYS ||
-        (needs == NEEDS_DATA && weft_stream_device(job->stream).kind != WEFT_CPU))
-        if (!succeeded(weft_upload(&input->on_device, job->stream, &input->host, &error),
-                       error.message))
-            return false;
+    job->pipeline = weft_pipeline_create(job->stream);
+    return true;
+}
 
-    const weft_view *view = input->on_device ? weft_array_view(input->on_device) : &input->host;
-    input->port = binding->name ? binding->name : "(unnamed)";
-    *named = (weft_named_value){binding->name, weft_input(job->pipeline, input->port, view)};
+const char *port_name(const struct task_input *input)
+{
+    return input->name ? input->name : "(unnamed)";
+}
+
+static bool record_input(struct job *job, int index, const weft_view *varying,
+                         weft_named_value *named)
+{
+    const struct task_input *input = &job->task->inputs[index];
+    const weft_view *view = input->varies ? varying : &input->host;
+    weft_array **upload = &job->uploads[index];
+    if (input->varies) {
+        weft_array_destroy(*upload);
+        *upload = NULL;
+    }
+    /* A benchmark's copies are packed, which an array from a file need not be. */
+    bool uploads = job->task->device.kind != WEFT_CPU || job->task->options->command == BENCH;
+    weft_error error;
+    if (uploads && !*upload &&
+        !succeeded(weft_upload(upload, job->stream, view, &error), error.message))
+        return false;
+    named->name = input->name;
+    named->value =
+        weft_input(job->pipeline, port_name(input), *upload ? weft_array_view(*upload) : view);
     return succeeded(weft_pipeline_status(job->pipeline), weft_message(job->pipeline));
 }
 
-/* Reads one byte beyond the limit at most, which is enough for the library to refuse it. */
-static char *read_program(const char *path, size_t *size)
+static bool record_text(struct job *job, const weft_named_value *inputs)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char *text = allocate(WEFT_MAX_TEXT_SIZE + 1, 1);
-    if (file && text)
-        *size = fread(text, 1, WEFT_MAX_TEXT_SIZE + 1, file);
-    if (!file || ferror(file)) {
-        report(EXIT_WORK_FAILED, "cannot read %s: %s", path, strerror(errno));
-        free(text);
-        text = NULL;
-    }
-    if (file && file != stdin)
-        fclose(file);
-    return text;
-}
-
-static bool record_text(struct job *job, const char *text, size_t size,
-                        const weft_named_value *inputs)
-{
+    const struct task *task = job->task;
     weft_error error;
-    weft_status status = weft_text_record(job->pipeline, text, size, inputs,
-                                          job->options->input_count, &job->recorded, &error);
-    const char *file = job->options->program_file;
+    weft_status status = weft_text_record(job->pipeline, task->text, task->size, inputs,
+                                          task->input_count, &job->recorded, &error);
+    const char *file = task->options->program_file;
     if (status == WEFT_OK)
         return true;
-    if (!file && access(text, F_OK) == 0 && strchr(text, '.'))
-        return wrong_use("%s is a file, but the program comes first: as text, or as -f FILE", text);
+    if (task->options->program && access(task->text, F_OK) == 0 && strpbrk(task->text, "./"))
+        return wrong_use("%s is a file, but the program comes first: as text, or as -f FILE",
+                         task->text);
     char *message = formatted("%s%s%s", file ? file : "", file ? ": " : "", error.message);
     if (message)
         succeeded(status, message);
     free(message);
     return false;
-}
-
-static bool record(struct job *job, const char *text, size_t size, enum job_needs needs)
-{
-    int count = job->options->input_count;
-    job->pipeline = weft_pipeline_create(job->stream);
-    job->inputs = allocate((size_t)count, sizeof *job->inputs);
-    weft_named_value *named = allocate((size_t)count, sizeof *named);
-    bool done = job->inputs && named;
-    for (int i = 0; done && i < count; i++)
-        done = load_input(job, i, needs, &named[i]);
-    done = done && record_text(job, text, size, named);
-    free(named);
-    return done;
 }
 
 static bool list_outputs(struct job *job)
@@ -101,27 +82,54 @@ static bool list_outputs(struct job *job)
     return job->outputs;
 }
 
-bool job_open(struct job *job, const struct options *options, enum job_needs needs)
+static void forget_recording(struct job *job)
 {
-    *job = (struct job){.options = options};
-    size_t size = options->program ? strlen(options->program) : 0;
-    char *from_file = options->program ? NULL : read_program(options->program_file, &size);
-    const char *text = options->program ? options->program : from_file;
-    bool done = text && (needs == NEEDS_LAYOUTS || open_stream(job)) &&
-                record(job, text, size, needs) && list_outputs(job);
-    free(from_file);
+    free(job->outputs);
+    weft_text_outputs_destroy(job->recorded);
+    job->outputs = NULL;
+    job->recorded = NULL;
+}
+
+bool job_record(struct job *job, const weft_view *varying)
+{
+    forget_recording(job);
+    weft_pipeline_reset(job->pipeline);
+    int count = job->task->input_count;
+    weft_named_value *named = allocate((size_t)count, sizeof *named);
+    bool done = named;
+    for (int i = 0; done && i < count; i++)
+        done = record_input(job, i, varying, &named[i]);
+    done = done && record_text(job, named) && list_outputs(job);
+    free(named);
     return done;
+}
+
+int job_output_named(const struct job *job, const char *name, const char *file)
+{
+    if (!name && job->output_count > 1) {
+        report(EXIT_WRONG_USE, "the program has %d outputs, so say which one is meant: %s%s=%s",
+               job->output_count, job->task->options->command == BUNDLE_BUILD ? "" : "-o ",
+               job->outputs[0].name, file);
+        return -1;
+    }
+    if (!name)
+        return 0;
+    weft_spelling spelling = {.wrong = name, .length = strlen(name)};
+    for (int i = 0; i < job->output_count; i++) {
+        if (strcmp(name, job->outputs[i].name) == 0)
+            return i;
+        weft_spelling_offer(&spelling, job->outputs[i].name);
+    }
+    report_unknown("output", &spelling, "mark it in the program: out NAME = ...");
+    return -1;
 }
 
 void job_close(struct job *job)
 {
-    free(job->outputs);
-    weft_text_outputs_destroy(job->recorded);
+    forget_recording(job);
     weft_pipeline_destroy(job->pipeline);
-    for (int i = 0; job->inputs && i < job->options->input_count; i++) {
-        weft_array_destroy(job->inputs[i].on_device);
-        free(job->inputs[i].host.data);
-    }
-    free(job->inputs);
+    for (int i = 0; job->uploads && i < job->task->input_count; i++)
+        weft_array_destroy(job->uploads[i]);
+    free(job->uploads);
     weft_stream_destroy(job->stream);
 }

@@ -1,34 +1,28 @@
-/* What run, explain and bench share: the inputs read, and the program recorded on them. */
+/* A task on one thread: a stream, and the program recorded on the inputs. */
 #ifndef WEFT_CLI_JOB_H
 #define WEFT_CLI_JOB_H
 
-#include "options.h"
-#include "weft/weft.h"
-
-struct job_input {
-    const char *port; /* its name in the pipeline */
-    weft_view host;
-    weft_array *on_device; /* NULL where the host's memory serves */
-};
+#include "task.h"
 
 struct job {
-    const struct options *options;
+    const struct task *task;
     weft_stream *stream;
     weft_pipeline *pipeline;
-    struct job_input *inputs;
+    weft_array **uploads; /* one an input; NULL where the host's memory serves */
     weft_text_outputs *recorded;
     weft_output *outputs;
     int output_count;
 };
 
-enum job_needs {
-    NEEDS_LAYOUTS, /* no stream and no random data */
-    NEEDS_DATA,
-    NEEDS_OWN_ARRAYS, /* each input packed in `on_device`, on the CPU too */
-};
-
-/* Close the job after a failure too. */
-bool job_open(struct job *job, const struct options *options, enum job_needs needs);
+/* `threads` is 0 for every processor. Close the job after a failure too. */
+bool job_open(struct job *job, const struct task *task, int threads);
+/* Replaces any earlier recording. `varying` is the host array for the input that varies, if any. */
+bool job_record(struct job *job, const weft_view *varying);
 void job_close(struct job *job);
+
+/* An input's name in the pipeline. */
+const char *port_name(const struct task_input *input);
+/* The output that `name` picks, which may be NULL if there is only one; else -1, reported. */
+int job_output_named(const struct job *job, const char *name, const char *file);
 
 #endif

@@ -3,27 +3,64 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "problem.h"
 
-enum { DEVICE = 256, THREADS, MAX_PIXELS, JSON, SOURCE, INSTRUCTIONS };
-enum { MOST_THREADS = 1024 };
+enum { FIRST_LONG_CODE = 256, MOST_THREADS = 1024 };
 static const int64_t DEFAULT_MAX_PIXELS = INT64_C(1) << 31;
 
-static const struct option long_options[] = {
-    {"file", required_argument, NULL, 'f'},
-    {"output", required_argument, NULL, 'o'},
-    {"device", required_argument, NULL, DEVICE},
-    {"threads", required_argument, NULL, THREADS},
-    {"max-pixels", required_argument, NULL, MAX_PIXELS},
-    {"json", no_argument, NULL, JSON},
-    {"source", no_argument, NULL, SOURCE},
-    {"instructions", no_argument, NULL, INSTRUCTIONS},
-    {"help", no_argument, NULL, 'h'},
-    {0},
+const char *const command_names[COMMAND_COUNT] = {
+    "run", "batch", "explain", "bench", "bundle build", "bundle rebuild", "bundle show"};
+
+#define IN(command) (1U << (command))
+#define FIELD(name) offsetof(struct options, name)
+
+enum {
+    IN_JOBS = IN(RUN) | IN(BATCH) | IN(EXPLAIN) | IN(BENCH),
+    IN_PROGRAMS = IN_JOBS | IN(BUNDLE_BUILD),
+    IN_BUILDS = IN(BUNDLE_BUILD) | IN(BUNDLE_REBUILD),
 };
+
+static const struct rule {
+    const char *name;
+    unsigned commands;
+    enum { FLAG, TEXT, COUNT, BINDING } kind;
+    size_t field;
+    char letter;
+    int64_t most;
+} rules[] = {
+    {"help", ~0U, FLAG, FIELD(help), 'h'},
+    {"file", IN_PROGRAMS, TEXT, FIELD(program_file), 'f'},
+    {"output", IN(RUN) | IN(BATCH) | IN_BUILDS, BINDING, FIELD(outputs), 'o'},
+    {"bundle", IN_JOBS, TEXT, FIELD(bundle)},
+    {"name", IN_PROGRAMS, TEXT, FIELD(name)},
+    {"device", IN_JOBS, TEXT, FIELD(device)},
+    {"threads", IN_JOBS, COUNT, FIELD(threads), .most = MOST_THREADS},
+    {"max-pixels", IN_PROGRAMS, COUNT, FIELD(max_pixels), .most = INT64_MAX},
+    {"json", IN(BENCH), FLAG, FIELD(json)},
+    {"source", IN(EXPLAIN), FLAG, FIELD(source)},
+    {"instructions", IN(EXPLAIN), FLAG, FIELD(instructions)},
+    {"as", IN(BATCH), TEXT, FIELD(as)},
+    {"raw", IN(BATCH), TEXT, FIELD(raw)},
+    {"jobs", IN(BATCH), COUNT, FIELD(jobs), 'j', MOST_THREADS},
+    {"recursive", IN(BATCH), FLAG, FIELD(recursive), 'r'},
+    {"overwrite", IN(BATCH), FLAG, FIELD(overwrite)},
+    {"skip-existing", IN(BATCH), FLAG, FIELD(skip_existing)},
+    {"replace-inputs", IN(BATCH), FLAG, FIELD(replace_inputs)},
+    {"stats", IN(BATCH), FLAG, FIELD(stats)},
+    {"arch", IN_BUILDS, TEXT, FIELD(architectures)},
+    {"pitch", IN(BUNDLE_BUILD), BINDING, FIELD(pitches)},
+    {"in-place", IN(BUNDLE_BUILD), BINDING, FIELD(in_place)},
+};
+
+bool names_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
 
 bool take_count(const char **text, int64_t *count)
 {
@@ -36,22 +73,22 @@ bool take_count(const char **text, int64_t *count)
     return errno == 0;
 }
 
-static bool read_count(const char *option, const char *text, int64_t most, int64_t *count)
+bool read_count(const char *option, const char *text, int64_t most, int64_t *count)
 {
     const char *rest = text;
     if (take_count(&rest, count) && !*rest && *count >= 1 && *count <= most)
         return true;
-    return wrong_use("%s takes a whole number from 1 to %lld, not '%s'", option, (long long)most,
+    return wrong_use("--%s takes a whole number from 1 to %lld, not '%s'", option, (long long)most,
                      text);
 }
 
-static bool add_binding(struct binding *bindings, int *count, const char *what, const char *text)
+static bool add_binding(struct bindings *bindings, const char *what, const char *text)
 {
     int length = 0;
     while (isalpha((unsigned char)text[length]) || text[length] == '_' ||
            (length > 0 && isdigit((unsigned char)text[length])))
         length++;
-    struct binding *added = &bindings[(*count)++];
+    struct binding *added = &bindings->items[bindings->count++];
     added->text = text;
     if (length > 0 && text[length] == '=') {
         added->text += length + 1;
@@ -59,27 +96,60 @@ static bool add_binding(struct binding *bindings, int *count, const char *what, 
         if (!added->name)
             return false;
     }
-    if (!*added->text)
-        return wrong_use("the %s '%s' names no file", what, text);
-    for (const struct binding *earlier = bindings; earlier < added; earlier++) {
-        if (!earlier->name && !added->name)
-            return wrong_use("only one %s may be unnamed, but '%s' and '%s' are; write NAME=%s",
-                             what, earlier->text, added->text, added->text);
-        if (earlier->name && added->name && strcmp(earlier->name, added->name) == 0)
-            return wrong_use("the %s '%s' is given twice", what, added->name);
+    return *added->text || wrong_use("the %s '%s' names no file", what, text);
+}
+
+static bool is_distinct(const struct bindings *bindings, const char *what, const char *advice)
+{
+    const struct binding *last = &bindings->items[bindings->count - 1];
+    for (const struct binding *earlier = bindings->items; earlier < last; earlier++) {
+        if (!earlier->name && !last->name)
+            return wrong_use("only one %s may be unnamed, but '%s' and '%s' are; write NAME=%s%s",
+                             what, earlier->text, last->text, last->text, advice);
+        if (names_equal(earlier->name, last->name))
+            return wrong_use("the %s '%s' is given twice", what, last->name);
     }
     return true;
 }
 
-static bool belongs_to(const char *command, const char *owner, const char *option)
+static bool add_input(struct options *options, const char *text)
 {
-    return strcmp(command, owner) == 0 ||
-           wrong_use("%s is an option of 'weft %s', not of 'weft %s'", option, owner, command);
+    struct bindings *inputs = &options->inputs;
+    bool is_batch = options->command == BATCH;
+    /* The shell's wildcards give names with '=' in them as they are. */
+    if (is_batch && access(text, F_OK) == 0)
+        inputs->items[inputs->count++].text = text;
+    else if (!add_binding(inputs, "input", text))
+        return false;
+    return (is_batch && !inputs->items[inputs->count - 1].name) ||
+           is_distinct(inputs, "input", ", or use 'weft batch' for many files");
+}
+
+static bool follow_rule(struct options *options, const struct rule *rule)
+{
+    if (!(rule->commands & IN(options->command)))
+        return wrong_use("--%s is an option of 'weft %s', not of 'weft %s'", rule->name,
+                         command_names[__builtin_ctz(rule->commands)],
+                         command_names[options->command]);
+    void *field = (char *)options + rule->field;
+    switch (rule->kind) {
+    case FLAG:
+        return *(bool *)field = true;
+    case TEXT:
+        if (*(const char **)field)
+            return wrong_use("--%s is given twice", rule->name);
+        *(const char **)field = optarg;
+        return true;
+    case COUNT:
+        return read_count(rule->name, optarg, rule->most, field);
+    default:
+        return add_binding(field, rule->name, optarg) && is_distinct(field, rule->name, "");
+    }
 }
 
 static void report_wrong_option(const char *argument)
 {
-    if (optopt > 0 && optopt < DEVICE && optopt != 'h') {
+    if (optopt > 0 && optopt < FIRST_LONG_CODE) {
         report(EXIT_WRONG_USE, "unknown option '-%c'; a program that starts with '-' goes after --",
                optopt);
     } else if (optopt) {
@@ -87,79 +157,84 @@ static void report_wrong_option(const char *argument)
     } else {
         const char *name = argument + strspn(argument, "-");
         weft_spelling spelling = {.wrong = name, .length = strcspn(name, "=")};
-        for (const struct option *each = long_options; each->name; each++)
-            weft_spelling_offer(&spelling, each->name);
+        for (int i = 0; i < COUNT_OF(rules); i++)
+            weft_spelling_offer(&spelling, rules[i].name);
         report_unknown("option", &spelling, "'weft help' lists the options");
     }
 }
 
-static bool read_option(struct options *options, int code, const char *command, const char *last)
+static bool read_option(struct options *options, int code, const char *last)
 {
-    switch (code) {
-    case 'f':
-        if (options->program_file)
-            return wrong_use("-f is given twice");
-        options->program_file = optarg;
-        return true;
-    case 'o':
-        return belongs_to(command, "run", "-o") &&
-               add_binding(options->outputs, &options->output_count, "output", optarg);
-    case 'h':
-        options->help = true;
-        return true;
-    case DEVICE:
-        options->device = optarg;
-        return true;
-    case THREADS:
-        return read_count("--threads", optarg, MOST_THREADS, &options->threads);
-    case MAX_PIXELS:
-        return read_count("--max-pixels", optarg, INT64_MAX, &options->max_pixels);
-    case JSON:
-        options->json = true;
-        return belongs_to(command, "bench", "--json");
-    case SOURCE:
-        options->source = true;
-        return belongs_to(command, "explain", "--source");
-    case INSTRUCTIONS:
-        options->instructions = true;
-        return belongs_to(command, "explain", "--instructions");
-    case ':':
+    for (int i = 0; i < COUNT_OF(rules); i++)
+        if (code == rules[i].letter || code == FIRST_LONG_CODE + i)
+            return follow_rule(options, &rules[i]);
+    if (code == ':')
         return wrong_use("%s needs a value", last);
-    default:
-        report_wrong_option(last);
-        return false;
-    }
+    report_wrong_option(last);
+    return false;
 }
 
-bool options_parse(struct options *options, int count, char **arguments)
+static bool read_options(struct options *options, int count, char **arguments)
 {
-    *options = (struct options){.device = "auto", .max_pixels = DEFAULT_MAX_PIXELS};
-    options->inputs = allocate((size_t)count, sizeof *options->inputs);
-    options->outputs = allocate((size_t)count, sizeof *options->outputs);
-    if (!options->inputs || !options->outputs)
-        return false;
-    for (int code; (code = getopt_long(count, arguments, ":f:o:h", long_options, NULL)) != -1;)
-        if (!read_option(options, code, arguments[0], arguments[optind - 1]))
-            return false;
-    if (options->help)
-        return true;
-    if (!options->program_file && optind == count)
-        return wrong_use("%s needs a program, as text or as -f FILE; see 'weft help'",
-                         arguments[0]);
-    if (!options->program_file)
-        options->program = arguments[optind++];
-    for (; optind < count; optind++)
-        if (!add_binding(options->inputs, &options->input_count, "input", arguments[optind]))
+    struct option names[COUNT_OF(rules) + 1] = {0};
+    char letters[2 * COUNT_OF(rules) + 2] = ":", *end = letters + 1;
+    for (int i = 0; i < COUNT_OF(rules); i++) {
+        names[i] = (struct option){rules[i].name, rules[i].kind != FLAG, NULL, FIRST_LONG_CODE + i};
+        if (rules[i].letter)
+            end += sprintf(end, "%c%s", rules[i].letter, rules[i].kind == FLAG ? "" : ":");
+    }
+    optind = 0; /* starts afresh */
+    for (int code; (code = getopt_long(count, arguments, letters, names, NULL)) != -1;)
+        if (!read_option(options, code, arguments[optind - 1]))
             return false;
     return true;
 }
 
+static bool read_operands(struct options *options, int count, char **operands)
+{
+    const char *command = command_names[options->command];
+    if (!(IN(options->command) & IN_PROGRAMS)) {
+        options->bundle = operands[0];
+        return count == 1 || wrong_use("%s takes one bundle; see 'weft help'", command);
+    }
+    if (options->bundle && options->program_file)
+        return wrong_use("the program comes from --bundle or from -f, not from both");
+    if (options->name && !options->bundle && options->command != BUNDLE_BUILD)
+        return wrong_use("--name picks a program of a bundle, so it needs --bundle FILE");
+    bool has_program = options->program_file || options->bundle;
+    if (!has_program && count == 0)
+        return wrong_use("%s needs a program, as text or as -f FILE; see 'weft help'", command);
+    options->program = has_program ? NULL : operands[0];
+    for (int i = !has_program; i < count; i++)
+        if (!add_input(options, operands[i]))
+            return false;
+    return true;
+}
+
+#define LISTS_OF(options)                                                                          \
+    {                                                                                              \
+        &(options)->inputs, &(options)->outputs, &(options)->pitches, &(options)->in_place         \
+    }
+
+bool options_parse(struct options *options, enum command command, int count, char **arguments)
+{
+    *options = (struct options){.command = command, .max_pixels = DEFAULT_MAX_PIXELS};
+    struct bindings *lists[] = LISTS_OF(options);
+    for (int i = 0; i < COUNT_OF(lists); i++) {
+        lists[i]->items = allocate((size_t)count, sizeof(struct binding));
+        if (!lists[i]->items)
+            return false;
+    }
+    return read_options(options, count, arguments) &&
+           (options->help || read_operands(options, count - optind, arguments + optind));
+}
+
 void options_release(struct options *options)
 {
-    for (int i = 0; i < options->input_count; i++)
-        free(options->inputs[i].name);
-    for (int i = 0; i < options->output_count; i++)
-        free(options->outputs[i].name);
-    free(options->inputs);
-    free(options->outputs);
+    struct bindings *lists[] = LISTS_OF(options);
+    for (int i = 0; i < COUNT_OF(lists); i++) {
+        for (int item = 0; item < lists[i]->count; item++)
+            free(lists[i]->items[item].name);
+        free(lists[i]->items);
+    }
 }

@@ -4,17 +4,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static enum exit_status last_status;
+static _Atomic enum exit_status last_status;
+static _Thread_local char **diverted;
+
+void divert_reports(char **message)
+{
+    diverted = message;
+}
 
 void report(enum exit_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("weft: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    if (!diverted) {
+        fputs("weft: ", stderr);
+        vfprintf(stderr, format, arguments);
+        fputc('\n', stderr);
+        last_status = status;
+    } else if (!*diverted && vasprintf(diverted, format, arguments) < 0) {
+        *diverted = NULL;
+        fputs("weft: out of memory\n", stderr);
+        last_status = EXIT_WORK_FAILED;
+    }
     va_end(arguments);
-    last_status = status;
 }
 
 enum exit_status exit_status(void)

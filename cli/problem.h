@@ -11,6 +11,9 @@ enum exit_status { EXIT_DONE, EXIT_WORK_FAILED, EXIT_WRONG_USE };
 /* Prints to standard error and sets the exit status. */
 __attribute__((format(printf, 2, 3))) void report(enum exit_status status, const char *format, ...);
 enum exit_status exit_status(void);
+/* Until it is called with NULL, this thread's first report goes to `*message` instead, which starts
+ * as NULL and which the caller frees. */
+void divert_reports(char **message);
 
 /* Reports, and is false. */
 #define work_failed(...) (report(EXIT_WORK_FAILED, __VA_ARGS__), false)

@@ -1,7 +1,9 @@
 /* Image files through libvips. */
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <vips/vips.h>
 
 #include "codec.h"
@@ -18,13 +20,25 @@ static const weft_type types[VIPS_FORMAT_LAST] = {
     [VIPS_FORMAT_COMPLEX] = WEFT_CF32, [VIPS_FORMAT_DPCOMPLEX] = WEFT_CF64,
 };
 
+/* libvips has one error buffer for all threads. Calls share this lock, and one that fails is made
+ * again with the lock to itself, so that the cause it gives is its own. */
+static pthread_rwlock_t turns = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+static void take_turn(bool alone)
+{
+    (alone ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&turns);
+    if (alone)
+        vips_error_clear();
+}
+
 /* Decoders repeat themselves, so only the first line is kept. */
 static bool take_vips_error(weft_error *error, const char *problem)
 {
-    const char *cause = *vips_error_buffer() ? vips_error_buffer() : "libvips gave no reason";
+    char *buffer = vips_error_buffer_copy();
+    const char *cause = *buffer ? buffer : "libvips gave no reason";
     snprintf(error->message, sizeof error->message, "%s (%.*s)", problem, (int)strcspn(cause, "\n"),
              cause);
-    vips_error_clear();
+    g_free(buffer);
     return false;
 }
 
@@ -140,7 +154,7 @@ static bool read_source(weft_view *view, VipsSource *source, VipsImage **steps, 
 }
 
 /* libvips sees a descriptor and never a name, in which it would look for options. */
-static bool read_image(weft_view *view, int descriptor, int64_t max_pixels, weft_error *error)
+static bool read_once(weft_view *view, int descriptor, int64_t max_pixels, weft_error *error)
 {
     VipsSource *source = vips_source_new_from_descriptor(descriptor);
     if (!source)
@@ -170,8 +184,8 @@ static VipsInterpretation interpretation_of(weft_type type, int channels)
 }
 
 /* Encodes into memory, so that a failed write is the caller's to see. */
-static bool write_image(const weft_view *view, FILE *file, const char *extension,
-                        const char *settings, weft_error *error)
+static bool write_once(const weft_view *view, FILE *file, const char *extension,
+                       const char *settings, weft_error *error)
 {
     int channels = view->rank == 3 ? (int)view->shape[2] : 1;
     size_t size = (size_t)weft_view_length(view) * weft_type_size(view->type);
@@ -198,6 +212,31 @@ static bool write_image(const weft_view *view, FILE *file, const char *extension
     return done || take_vips_error(error, "the encoder failed");
 }
 
+/* A pipe can be read only once. */
+static bool read_image(weft_view *view, int descriptor, int64_t max_pixels, weft_error *error)
+{
+    bool done = false;
+    for (int alone = lseek(descriptor, 0, SEEK_CUR) < 0; alone <= 1 && !done; alone++) {
+        lseek(descriptor, 0, SEEK_SET);
+        take_turn(alone);
+        done = read_once(view, descriptor, max_pixels, error);
+        pthread_rwlock_unlock(&turns);
+    }
+    return done;
+}
+
+static bool write_image(const weft_view *view, FILE *file, const char *extension,
+                        const char *settings, weft_error *error)
+{
+    bool done = false;
+    for (int alone = 0; alone <= 1 && !done; alone++) {
+        take_turn(alone);
+        done = write_once(view, file, extension, settings, error);
+        pthread_rwlock_unlock(&turns);
+    }
+    return done;
+}
+
 static void ignore_log(const char *domain, GLogLevelFlags level, const char *message, void *context)
 {
     (void)domain, (void)level, (void)message, (void)context;
@@ -210,5 +249,6 @@ const struct image_codec *weft_image_codec(void)
     if (VIPS_INIT("weft"))
         return NULL;
     vips_cache_set_max(0);
+    vips_concurrency_set(1); /* the pixels are ready, and each encoder is serial */
     return &codec;
 }

@@ -176,8 +176,8 @@ def test_pixel_limit():
 
 
 def test_arrays_work_without_the_image_module():
-    for name in ("weft", "libweft.so"):
-        shutil.copy(COMMAND.with_name(name), name)
+    for path in (COMMAND, *COMMAND.parent.glob("libweft.so*")):
+        shutil.copy(path, ".")
     Image.new("L", (1, 1)).save("x.png")
     assert run("sum", "u8:0", command="./weft") == 0
     assert "libvips" in refusal(1, "run", "sum", "x.png", command="./weft")

@@ -94,13 +94,14 @@ EXPORTED unsigned nvrtcVersion(int *major, int *minor)
 
 EXPORTED unsigned nvrtcGetNumSupportedArchs(int *count)
 {
-    *count = 1;
+    *count = 2;
     return 0;
 }
 
 EXPORTED unsigned nvrtcGetSupportedArchs(int *architectures)
 {
-    architectures[0] = 90;
+    architectures[0] = 80;
+    architectures[1] = 90;
     return 0;
 }
 
