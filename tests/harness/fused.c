@@ -178,9 +178,11 @@ static bool finish_outputs(struct run *run)
         if (run->slots[i].description.counted)
             outputs[count++] = (weft_output){weft_count(run->values[i])};
     }
+    /* The uploads write the bytes that are about to be fenced. */
+    weft_error error;
+    require_ok(weft_stream_wait(run->trial->stream, &error), &error);
     fence_views(run, true);
     weft_finish_all(outputs, count, arrays);
-    weft_error error;
     require_ok(weft_stream_wait(run->trial->stream, &error), &error);
     fence_views(run, false);
     bool finished = succeeded(pipeline);
