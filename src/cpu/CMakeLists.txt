@@ -16,7 +16,7 @@ function(weft_add_loops isa)
     # Checked loops do not vectorise, and trying takes minutes.
     target_compile_options(weft_cpu_${isa} PRIVATE -O1 -g1 -Wno-unknown-pragmas)
   else()
-    target_compile_options(weft_cpu_${isa} PRIVATE -O3 -fopenmp-simd)
+    target_compile_options(weft_cpu_${isa} PRIVATE -O3 -fopenmp-simd -fno-jump-tables)
     # Unroll-and-jam merges the taps of a sum into a loop that then stays scalar.
     target_compile_options(weft_cpu_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
   endif()

@@ -75,6 +75,14 @@ bool access_is_packed(const struct access *access, int rank)
            access->terms[rank - 1].stride == scalar_size(access->fields[0].type);
 }
 
+bool access_is_transposed(const struct access *access, int rank)
+{
+    const struct term *y = &access->terms[rank - 2], *x = y + 1;
+    return access->buffer >= 0 && !access->is_store && !access->item.mixed && y->chain.count == 0 &&
+           x->chain.count == 0 && y->stride != 0 && llabs(y->stride) < CACHE_LINE &&
+           llabs(x->stride) > 4 * (int64_t)CACHE_LINE;
+}
+
 char *access_whole_blocks(const struct worker *worker, const struct access *access,
                           const struct strip *strip)
 {

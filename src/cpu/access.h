@@ -72,6 +72,8 @@ void access_expect(struct worker *worker, const struct access *access, const str
 
 /* Whether a pixel is one field and nothing else, and the run takes each pixel once. */
 bool access_is_packed(const struct access *access, int rank);
+/* Whether it is a load whose neighbours along y, and not along x, share cache lines. */
+bool access_is_transposed(const struct access *access, int rank);
 /* For a packed access: the strip's memory if it is whole blocks within the run, or else NULL. */
 char *access_whole_blocks(const struct worker *worker, const struct access *access,
                           const struct strip *strip);

@@ -116,7 +116,8 @@ static enum varies how_it_varies(const struct compiler *compiler,
         return instruction->varies == VARIES_BY_ROW && compiler->several_rows ? VARIES_BY_POINT
                                                                               : instruction->varies;
     case DO_TOTAL:
-        return compiler->pass->stage->kind == STAGE_SCAN ? VARIES_BY_POINT : VARIES_BY_ROW;
+        return compiler->pass->stage->kind == STAGE_SCAN || compiler->pass->across ? VARIES_BY_POINT
+                                                                                   : VARIES_BY_ROW;
     default:
         return VARIES_BY_POINT;
     }
@@ -164,7 +165,8 @@ static bool find_compounds(struct compiler *compiler, struct notes notes)
             continue;
         bool found = !is_uniform(&search, i) &&
                      (find_squares(&search, i, compound) || find_window(&search, i, compound) ||
-                      find_sum(&search, i, compound) || find_formula(&search, i, compound));
+                      find_sum(&search, i, compound) || find_distance(&search, i, compound) ||
+                      find_formula(&search, i, compound));
         if (search.out_of_memory)
             return false;
         for (int j = 0; j < (found ? compound->input_count : operand_count(instruction)); j++)
@@ -180,11 +182,13 @@ static bool add_compound(struct compiler *compiler, int32_t index, const struct 
         add_step(compiler, compound->run, VARIES_BY_POINT, compound->input_count, has_value);
     if (!step)
         return false;
+    step->map = compound->map;
     step->plan = compound->plan;
     step->memory = compound->memory;
     step->may_overwrite = true;
     if (has_value)
         step->outputs[0] = index;
+    compiler->routine->values[index].can_stream = compound->can_stream;
     for (int i = 0; i < compound->input_count; i++)
         step->inputs[i] = compound->inputs[i];
     return true;
@@ -206,7 +210,8 @@ static bool add_instruction(struct compiler *compiler, struct notes notes, int32
         for (int32_t i = index; i >= 0; i = next_alike(compiler->layer, i))
             notes.wanted[i] = false;
     const struct compound *compound = &notes.compounds[index];
-    return compound->run ? add_compound(compiler, index, compound) : adders[kind](compiler, index);
+    return compound->run || compound->map ? add_compound(compiler, index, compound)
+                                          : adders[kind](compiler, index);
 }
 
 static bool add_instructions(struct compiler *compiler, struct notes notes)

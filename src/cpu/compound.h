@@ -10,16 +10,18 @@ enum { MAX_TERMS = 6, MAX_MOVES = 10, MAX_COMPOUND_INPUTS = 2 * MAX_MOVES + 1 };
 struct ending {
     int32_t sum; /* the instruction */
     int shift;
-    bool to_even;
+    bool to_even, wraps;
 };
 
 /* Stands at the last of its instructions, and takes that one's value. */
 struct compound {
-    step_function *run; /* NULL where the instruction stands alone */
+    step_function *run; /* this and `map` are NULL where the instruction stands alone */
+    map_loop *map;
     int32_t input_count;
     int32_t inputs[MAX_COMPOUND_INPUTS]; /* instructions */
     const void *plan;
-    int64_t memory; /* as in struct step */
+    int64_t memory;  /* as in struct step */
+    bool can_stream; /* as in struct value */
 };
 
 /* What the search knows of the layer in hand. */
@@ -35,6 +37,7 @@ struct search {
 bool find_window(struct search *search, int32_t index, struct compound *compound);
 bool find_sum(struct search *search, int32_t index, struct compound *compound);
 bool find_squares(struct search *search, int32_t index, struct compound *compound);
+bool find_distance(struct search *search, int32_t index, struct compound *compound);
 bool find_formula(struct search *search, int32_t index, struct compound *compound);
 
 /* The longest ending at `index` whose inner instructions have no other reader. */

@@ -6,29 +6,48 @@
 /* From the last move to the first, as the search meets them. The step's inputs are each move's
  * operands in that order, then the source. */
 struct formula_plan {
+    const struct value *result;
     enum scalar_type from, to;
     int count;
     enum move moves[MAX_MOVES];
     int operand_counts[MAX_MOVES];
 };
 
-static void run_formula(struct worker *worker, const struct step *step, const struct strip *strip)
+/* The moves point at a worker's slots, so each worker lists them once. */
+struct kept_moves {
+    struct kept kept;
+    struct formula_move moves[MAX_MOVES];
+};
+
+static void list_moves(struct kept_moves *list, const struct step *step, const struct slot *slots)
 {
-    static const f32 unused[BLOCK];
+    static const f32 zeros[BLOCK];
+    static const struct operand unused = {(const char *)zeros, 0};
     const struct formula_plan *plan = step->plan;
     const int32_t *input = step->inputs;
-    struct formula_move moves[MAX_MOVES];
     for (int i = 0; i < plan->count; i++) {
-        struct formula_move *move = &moves[plan->count - 1 - i];
+        struct formula_move *move = &list->moves[plan->count - 1 - i];
         move->move = plan->moves[i];
-        move->a = move->b = (struct operand){(const char *)unused, 0};
-        if (plan->operand_counts[i] > 0)
-            move->a = slot_operand(&strip->slots[*input++]);
-        if (plan->operand_counts[i] > 1)
-            move->b = slot_operand(&strip->slots[*input++]);
+        move->a = plan->operand_counts[i] > 0 ? &slots[*input++].operand : &unused;
+        move->b = plan->operand_counts[i] > 1 ? &slots[*input++].operand : &unused;
     }
-    struct formula formula = {plan->from, plan->to, strip->slots[*input].at, plan->count, moves};
-    worker->loops->formula(strip->slots[step->outputs[0]].at, &formula, strip->count);
+    list->kept.count = plan->count;
+}
+
+static void run_formula(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    const struct formula_plan *plan = step->plan;
+    struct kept_moves *list = (struct kept_moves *)(worker->scratch + step->memory);
+    if (!list->kept.count)
+        list_moves(list, step, strip->slots);
+    const struct slot *out = &strip->slots[step->outputs[0]];
+    struct formula formula = {.from = plan->from,
+                              .to = plan->to,
+                              .source = strip->slots[step->inputs[step->input_count - 1]].at,
+                              .count = plan->count,
+                              .streams = plan->result->streams && out->at != out->home,
+                              .moves = list->moves};
+    worker->loops->formula(out->at, &formula, strip->count);
 }
 
 static bool is_formula_type(enum scalar_type type)
@@ -112,8 +131,10 @@ static int32_t take_move(const struct search *search, int32_t index, struct form
 
 bool find_formula(struct search *search, int32_t index, struct compound *compound)
 {
-    struct formula_plan plan = {SCALAR_f32, search->instructions[index].type};
-    struct compound found = {run_formula};
+    struct formula_plan plan = {&search->values[index], SCALAR_f32,
+                                search->instructions[index].type};
+    struct compound found = {run_formula,
+                             .can_stream = plan.to == SCALAR_f32 && search->readers[index] == 1};
     int32_t x = converted(search, index, SCALAR_f32, SCALAR_TYPE_COUNT);
     bool converts = x != NO_VALUE;
     x = converts ? x : index;
@@ -132,6 +153,7 @@ bool find_formula(struct search *search, int32_t index, struct compound *compoun
     if (plan.count + converts < 2)
         return false;
     found.inputs[found.input_count++] = x;
+    found.memory = reserve(search->compiler, sizeof(struct kept_moves));
     *compound = found;
     return keep_plan(search, compound, &plan, sizeof plan);
 }

@@ -20,7 +20,8 @@ static void split_pixels(const struct worker *worker, const struct transfer *tra
     if (whole >= count)
         return;
     _Alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
-    memcpy(last, pixels + whole * transfer->stride, (size_t)((count - whole) * transfer->stride));
+    int64_t pixel = (int64_t)transfer->plane_count * size;
+    memcpy(last, pixels + whole * pixel, (size_t)((count - whole) * pixel));
     for (int i = 0; i < transfer->plane_count; i++)
         planes[i] += whole * size;
     split(planes, last, BLOCK);
@@ -37,6 +38,32 @@ static void gather_fields(const struct worker *worker, const struct step *step, 
     }
 }
 
+/* A place for `count` points of each field. */
+static void stage_fields(const struct worker *worker, const struct step *step, char **places,
+                         int64_t count)
+{
+    const struct transfer *transfer = step->plan;
+    char *next = worker->scratch + transfer->staged;
+    for (int i = 0; i < step->output_count; i++) {
+        places[i] = next;
+        next += (round_up(count, BLOCK) + BLOCK) * transfer->fields[i].size;
+    }
+}
+
+/* `count` pixels of the run, from `last` backwards. */
+static void load_backwards(const struct worker *worker, const struct step *step, char *const *to,
+                           const char *last, int64_t count)
+{
+    const struct transfer *transfer = step->plan;
+    int64_t size = transfer->fields[0].size;
+    char *forwards[MAX_FIELDS];
+    stage_fields(worker, step, forwards, count);
+    split_pixels(worker, transfer, forwards, last + (count - 1) * transfer->stride, count, count);
+    for (int i = 0; i < step->output_count; i++)
+        worker->loops->copies[size_class((int)size)](to[i], size, forwards[i] + (count - 1) * size,
+                                                     -size, count);
+}
+
 /* `count` pixels of the run, from the one that x takes. */
 static void load_pixels(const struct worker *worker, const struct step *step, char *const *to,
                         struct row row, int64_t x, int64_t count)
@@ -45,7 +72,9 @@ static void load_pixels(const struct worker *worker, const struct step *step, ch
     int64_t offset = transfer->access->run.offset, shift = transfer->access->run.shift;
     int64_t first = (x + offset) >> shift, end = ((row.run_end - 1 + offset) >> shift) + 1;
     const char *pixels = row.start + first * transfer->stride;
-    if (transfer->plane_count)
+    if (transfer->plane_count && transfer->stride < 0)
+        load_backwards(worker, step, to, pixels, count);
+    else if (transfer->plane_count)
         split_pixels(worker, transfer, to, pixels, count, end - first);
     else
         gather_fields(worker, step, to, pixels, transfer->stride, count);
@@ -57,11 +86,8 @@ static void load_pairs(const struct worker *worker, const struct step *step, cha
 {
     const struct transfer *transfer = step->plan;
     int64_t pairs = divide_up(count, 2);
-    char *halves[MAX_FIELDS], *next = worker->scratch + transfer->halves;
-    for (int i = 0; i < step->output_count; i++) {
-        halves[i] = next;
-        next += (round_up(pairs, BLOCK) + BLOCK) * transfer->fields[i].size;
-    }
+    char *halves[MAX_FIELDS];
+    stage_fields(worker, step, halves, pairs);
     load_pixels(worker, step, halves, row, x, pairs);
     for (int i = 0; i < step->output_count; i++) {
         struct operand twice[] = {{halves[i], 1}, {halves[i], 1}};
@@ -102,6 +128,22 @@ static void load_row(const struct worker *worker, const struct step *step, char 
     }
 }
 
+/* Column by column, which is the order of memory. */
+static void load_transposed(const struct worker *worker, const struct step *step, char *const *to,
+                            struct row row, const struct strip *strip)
+{
+    const struct transfer *transfer = step->plan;
+    int64_t y_stride = x_term(worker, transfer->access)[-1].stride;
+    for (int i = 0; i < step->output_count; i++) {
+        struct moved_field field = transfer->fields[i];
+        copy_loop *copy = worker->loops->copies[size_class(field.size)];
+        const char *from = row.start + strip->x * transfer->stride + field.offset;
+        for (int64_t x = 0; x < strip->width; x++)
+            copy(to[i] + x * field.size, strip->width * field.size, from + x * transfer->stride,
+                 y_stride, strip->rows);
+    }
+}
+
 static void run_load(struct worker *worker, const struct step *step, const struct strip *strip)
 {
     const struct transfer *transfer = step->plan;
@@ -119,6 +161,10 @@ static void run_load(struct worker *worker, const struct step *step, const struc
     for (int i = 0; i < step->output_count; i++) {
         struct slot *slot = &strip->slots[step->outputs[i]];
         to[i] = slot->at = slot->home;
+    }
+    if (transfer->is_transposed && strip->rows > 1) {
+        load_transposed(worker, step, to, row, strip);
+        return;
     }
     load_row(worker, step, to, row, strip->x, strip->width);
     for (int64_t y = strip->y + 1; y < strip->y + strip->rows; y++)
@@ -148,11 +194,11 @@ bool add_load(struct compiler *compiler, int32_t index)
     if (!transfer || !step)
         return false;
     step->plan = transfer;
-    int64_t capacity = compiler->routine->capacity, halves_size = 0;
+    int64_t capacity = compiler->routine->capacity, staged_size = 0;
     for (int32_t i = index, field = 0; i >= 0; i = next_alike(layer, i)) {
         step->outputs[field++] = i;
         values[i].may_borrow = true;
-        halves_size += strip_size(divide_up(capacity, 2), values[i].type);
+        staged_size += strip_size(capacity, values[i].type);
     }
     if (varies != VARIES_BY_POINT)
         return true;
@@ -160,8 +206,8 @@ bool add_load(struct compiler *compiler, int32_t index)
                         !(values[index].in_ring && !compiler->routine->lends_rows);
     if (transfer->plane_count > step->output_count)
         transfer->spare = reserve(compiler, strip_size(capacity, values[index].type));
-    if (transfer->access->run.shift == 1)
-        transfer->halves = reserve(compiler, halves_size);
+    if (transfer->access->run.shift == 1 || (transfer->plane_count && transfer->stride < 0))
+        transfer->staged = reserve(compiler, staged_size);
     return true;
 }
 

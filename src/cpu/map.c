@@ -21,20 +21,11 @@ bool add_constant(struct compiler *compiler, int32_t index)
     return true;
 }
 
-static void run_map(struct worker *worker, const struct step *step, const struct strip *strip)
-{
-    struct operand in[3];
-    (void)worker;
-    for (int i = 0; i < step->input_count; i++)
-        in[i] = slot_operand(&strip->slots[step->inputs[i]]);
-    step->map(strip->slots[step->outputs[0]].at, in, step_count(step, strip));
-}
-
 static bool add_loop(struct compiler *compiler, map_loop *loop, const int32_t *inputs,
                      int32_t input_count, int32_t output)
 {
     struct step *step =
-        add_step(compiler, run_map, compiler->routine->values[output].varies, input_count, 1);
+        add_step(compiler, NULL, compiler->routine->values[output].varies, input_count, 1);
     if (!step)
         return false;
     step->map = loop;

@@ -1,5 +1,7 @@
 /* Chooses how wide a stage's strips are, and how its domain is shared among threads. */
 #include "base/sizes.h"
+#include "cpu/access.h"
+#include "cpu/across.h"
 #include "cpu/compiler.h"
 #include "cpu/tasks.h"
 
@@ -7,7 +9,7 @@ enum {
     WIDEST = 4096,
     NARROWEST_HOT = 1024,     /* below this, calls cost more than missing the first cache does */
     HOT_BUDGET = 32 << 10,    /* within the first-level cache */
-    ROWS_BUDGET = 160 << 10,  /* rings are read too seldom to need it */
+    ROWS_BUDGET = 256 << 10,  /* rings are read too seldom to need it */
     SCRATCH_BUDGET = 1 << 20, /* within the second, and half of what a thread may have */
     STREAMED_SIZE = 16 << 20,
     LONGEST_RING = 1024,
@@ -23,15 +25,29 @@ struct choice {
     int64_t capacity, ring_limit, source_limit;
 };
 
+/* Such a stage takes square tiles, so that it uses whole cache lines on both sides. */
+static bool transposes(const struct pass *pass)
+{
+    const struct stage *stage = pass->stage;
+    const struct layer *body = &stage->layers[stage->body];
+    for (int i = 0; i < body->access_count && stage->kind == STAGE_MAP && !pass->row_by_row; i++)
+        if (access_is_transposed(&body->accesses[i], stage->rank))
+            return true;
+    return false;
+}
+
 static void shape_tiles(struct pass *pass, int64_t capacity)
 {
     struct tiling *tiling = &pass->tiling;
     int64_t unit = pass->stage->ordered ? ORDERED_SPAN : BLOCK;
-    int64_t even = divide_up(pass->width, divide_up(pass->width, larger(capacity, unit)));
+    int64_t widest = transposes(pass) ? BLOCK : capacity;
+    int64_t even = divide_up(pass->width, divide_up(pass->width, larger(widest, unit)));
     tiling->width = smaller(pass->width, round_up(even, unit));
     tiling->columns = divide_up(pass->width, tiling->width);
     tiling->height =
-        pass->row_by_row ? 1 : larger(1, smaller(pass->height, capacity / pass->width));
+        pass->row_by_row || pass->across
+            ? 1
+            : larger(1, smaller(pass->height, capacity / smaller(widest, pass->width)));
 }
 
 /* In place, the lines to be written are in the cache already. */
@@ -63,11 +79,16 @@ static bool compile_stage(struct compiler *compiler, struct choice choice)
     pass->worker_size = 0;
     pass->tallies =
         reserve(compiler, (stage->accumulator_count + 1) * (int64_t)sizeof(struct tally));
+    if (pass->across) {
+        pass->totals_pitch = strip_size(pass->tiling.width, SCALAR_u64);
+        pass->totals = reserve_hot(compiler, stage->accumulator_count * pass->totals_pitch);
+    }
     pass->routines = arena_allocate(compiler->arena, stage->layer_count, sizeof *pass->routines);
     for (int i = 0; i < stage->layer_count && pass->routines; i++) {
         const struct layer *layer = &stage->layers[i];
         struct routine *routine = &pass->routines[i];
-        bool one_point = layer->kind == LAYER_FINISH && stage->kind == STAGE_REDUCE;
+        bool one_point =
+            layer->kind == LAYER_FINISH && stage->kind == STAGE_REDUCE && !pass->across;
         routine->layer = layer;
         routine->capacity =
             one_point ? 1 : pass->tiling.width * pass->tiling.height + 2 * (int64_t)layer->halo_x;
@@ -166,8 +187,12 @@ static void share_out(struct pass *pass, int threads)
         tiling->height = band_height(pass, planes, cost, threads);
     tiling->bands = divide_up(pass->height, tiling->height);
     tiling->group_tiles = planes / tiling->groups * tiling->bands * tiling->columns;
+    if (pass->across) {
+        tiling->groups *= tiling->columns;
+        tiling->group_tiles /= tiling->columns;
+    }
     int64_t tasks = shares(cost, TASK_COST, MOST_TASKS);
-    if (tiling->groups >= ENOUGH_GROUPS)
+    if (tiling->groups >= ENOUGH_GROUPS || pass->across)
         tiling->part_tiles = tiling->group_tiles;
     else if (stage->kind == STAGE_SCAN)
         tiling->part_tiles = divide_up(SCAN_POINTS, tiling->width * tiling->height);
@@ -182,7 +207,12 @@ static void share_out(struct pass *pass, int threads)
 
 bool pass_prepare(struct pass *pass, const struct stage *stage, int threads, struct arena *arena)
 {
+    bool across = is_faster_across(stage);
+    stage = across ? stage_across(stage, arena) : stage;
+    if (!stage)
+        return false;
     *pass = (struct pass){.stage = stage,
+                          .across = across,
                           .loops = loops_in_use(),
                           .height = stage->sizes[stage->rank - 2],
                           .width = stage->sizes[stage->rank - 1]};

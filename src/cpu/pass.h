@@ -23,13 +23,15 @@ struct value {
     enum varies varies; /* any but VARIES_BY_POINT is held as one block */
     bool may_borrow;    /* its step may point at memory that holds it, and not write it */
     bool is_placed;     /* its step writes it where it is wanted: in a ring or an output */
+    bool can_stream;    /* its step can write past the caches, and it has just one reader */
+    bool streams;       /* its step does, wherever it is placed */
     bool in_ring;       /* always placed, so it has no register */
     bool lasts;         /* it is read after the routine */
     int64_t home;       /* its register */
 };
 
 struct step {
-    step_function *run;
+    step_function *run; /* NULL for a step that is just its `map` */
     enum varies varies;
     bool may_overwrite; /* its output may take the register of an input that ends here */
     int32_t input_count, output_count;
@@ -49,7 +51,7 @@ struct product {
 };
 
 /* A store whose value its step can write in place, given a strip of whole blocks. */
-struct placement {
+struct placed_store {
     const struct access *access;
     int32_t value;
 };
@@ -65,13 +67,14 @@ struct routine {
     struct value *values;
     struct step *steps;
     struct product *products;
-    struct placement *placements;
+    struct placed_store *placements;
     int64_t slots; /* a struct slot for each value */
 };
 
 /* How the domain is shared out. A tile is `width` x `height` points of a plane, which is what the
- * leading axes name. A task is a run of whole groups, or one of the `parts` of a group. For stages
- * that add floats, nothing here but `seats` depends on the count of threads. */
+ * leading axes name. A task is a run of whole groups, or one of the `parts` of a group. Across, a
+ * group is one column of tiles. For stages that add floats, nothing here but `seats` depends on the
+ * count of threads. */
 struct tiling {
     int64_t width, height;
     int64_t columns, bands;
@@ -86,12 +89,14 @@ struct pass {
     const struct loops *loops;
     struct routine *routines; /* one for each layer */
     bool row_by_row;          /* it has windows or sweeps; otherwise a tile is one strip */
+    bool across;              /* each column has totals of its own: see across.h */
     int32_t halo_y;           /* the largest of any layer */
     int64_t width, height;    /* of the domain */
     struct tiling tiling;
-    int64_t tallies;     /* a struct tally for each accumulator */
-    int64_t worker_size; /* bytes of scratch for each seat */
-    int64_t shared_size; /* and for the totals that tasks hand on */
+    int64_t tallies;              /* a struct tally for each accumulator */
+    int64_t totals, totals_pitch; /* across: a strip for each accumulator */
+    int64_t worker_size;          /* bytes of scratch for each seat */
+    int64_t shared_size;          /* and for the totals that tasks hand on */
 };
 
 /* False when memory ran out. */

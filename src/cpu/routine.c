@@ -1,6 +1,20 @@
 /* Runs a routine's steps over a strip. */
 #include "cpu/access.h"
 
+static inline void run_step(struct worker *worker, const struct step *step,
+                            const struct strip *strip)
+{
+    if (step->run) {
+        step->run(worker, step, strip);
+        return;
+    }
+    struct operand in[3];
+    for (int i = 0; i < step->input_count; i++)
+        in[i] = strip->slots[step->inputs[i]].operand;
+    step->map(strip->slots[step->outputs[0]].at, in,
+              step->varies == VARIES_BY_POINT ? strip->count : BLOCK);
+}
+
 void routine_set_up(struct worker *worker, const struct routine *routine)
 {
     struct slot *slots = routine_slots(worker, routine);
@@ -14,7 +28,7 @@ void routine_set_up(struct worker *worker, const struct routine *routine)
     struct strip point = {routine->layer->y.begin, routine->layer->x.begin, 1, 1, 1, slots,
                           routine->layer};
     for (int i = 0; i < routine->setup_count; i++)
-        routine->steps[i].run(worker, &routine->steps[i], &point);
+        run_step(worker, &routine->steps[i], &point);
 }
 
 /* A little after each step, so that memory is busy while the steps compute. */
@@ -37,13 +51,15 @@ void routine_run(struct worker *worker, const struct routine *routine, int64_t y
     struct strip strip = {
         y, x, rows, width, rows * width, routine_slots(worker, routine), routine->layer};
     for (int i = 0; i < routine->placement_count; i++) {
-        const struct placement *placement = &routine->placements[i];
+        const struct placed_store *placement = &routine->placements[i];
         char *memory = access_whole_blocks(worker, placement->access, &strip);
+        if (routine->values[placement->value].streams && (uintptr_t)memory % CACHE_LINE)
+            memory = NULL;
         strip.slots[placement->value].at = memory ? memory : strip.slots[placement->value].home;
     }
     const struct step *end = routine->steps + routine->step_count;
     for (const struct step *step = routine->steps + routine->setup_count; step < end; step++) {
-        step->run(worker, step, &strip);
+        run_step(worker, step, &strip);
         prefetch(worker);
     }
 }

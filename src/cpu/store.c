@@ -32,7 +32,7 @@ static void stream_pixels(const struct worker *worker, const struct transfer *tr
         char *merged = worker->scratch + transfer->spare;
         merge_pixels(worker, transfer, merged, from, round_up(count, BLOCK));
         worker->loops->stream(pixels, merged, count * transfer->stride);
-    } else {
+    } else if (pixels + transfer->fields[0].offset != from->at) {
         worker->loops->stream(pixels + transfer->fields[0].offset, from->at,
                               count * transfer->stride);
     }
@@ -77,7 +77,7 @@ static void run_store(struct worker *worker, const struct step *step, const stru
     const struct transfer *transfer = step->plan;
     struct operand from[MAX_FIELDS];
     for (int i = 0; i < step->input_count; i++)
-        from[i] = slot_operand(&strip->slots[step->inputs[i]]);
+        from[i] = strip->slots[step->inputs[i]].operand;
     if (transfer->expects)
         access_expect(worker, transfer->access, strip);
     for (int64_t y = strip->y; y < strip->y + strip->rows; y++) {
@@ -109,26 +109,34 @@ bool add_store(struct compiler *compiler, int32_t index)
     if (transfer->streams && transfer->plane_count)
         transfer->spare = reserve_hot(compiler, transfer->plane_count *
                                                     strip_size(routine->capacity, value->type));
-    if (!transfer->streams && transfer->is_packed && value->varies == VARIES_BY_POINT &&
-        !value->may_borrow && !value->is_placed) {
+    if ((!transfer->streams || value->can_stream) && transfer->is_packed &&
+        value->varies == VARIES_BY_POINT && !value->may_borrow && !value->is_placed) {
         value->is_placed = true;
+        value->streams = transfer->streams;
         routine->placements[routine->placement_count++] =
-            (struct placement){transfer->access, step->inputs[0]};
+            (struct placed_store){transfer->access, step->inputs[0]};
     }
     return true;
 }
 
-/* Unflagged points are written to a spare place, since a branch on the flag would often miss. */
+/* Unflagged points are written to a spare place, since a branch on the flag would often miss. All
+ * of a block's places are found first, since a load may wait for the places of earlier stores. */
 static inline void scatter(char *start, const struct instruction *instruction, const char *values,
                            const i64 *positions, const u8 *flags, int64_t count, size_t size)
 {
     union scalar spare;
     u64 limit = (u64)instruction->limit, stride = (u64)instruction->stride;
-    for (int64_t i = 0; i < count; i++) {
-        uintptr_t wanted = -(uintptr_t)((flags[i] != 0) & ((u64)positions[i] < limit));
-        uintptr_t place = (uintptr_t)start + (u64)positions[i] * stride;
-        place = (place & wanted) | ((uintptr_t)&spare & ~wanted);
-        memcpy((void *)place, values + (size_t)i * size, size); // NOLINT(performance-no-int-to-ptr)
+    for (int64_t at = 0; at < count; at += BLOCK) {
+        int64_t length = smaller(BLOCK, count - at);
+        uintptr_t places[BLOCK];
+        for (int64_t i = 0; i < length; i++) {
+            uintptr_t wanted =
+                -(uintptr_t)((flags[at + i] != 0) & ((u64)positions[at + i] < limit));
+            uintptr_t place = (uintptr_t)start + (u64)positions[at + i] * stride;
+            places[i] = (place & wanted) | ((uintptr_t)&spare & ~wanted);
+        }
+        for (int64_t i = 0; i < length; i++)
+            memcpy((void *)places[i], values + (size_t)(at + i) * size, size);
     }
 }
 

@@ -30,7 +30,8 @@ static void run_sum(struct worker *worker, const struct step *step, const struct
                         .weights = weights,
                         .start = plan->zero,
                         .shift = plan->ending.shift,
-                        .to_even = plan->ending.to_even};
+                        .to_even = plan->ending.to_even,
+                        .wraps = plan->ending.wraps};
     (void)worker;
     /* A block is longer than a scalar, and each copy's excess is overwritten or never read. */
     for (int i = 0; i < taps.count; i++) {

@@ -10,6 +10,7 @@ enum { MOST_COLUMN_TAPS = 2 * BLOCK };
 enum method {
     BY_SPANS,   /* any spans, one result at a time */
     BY_SLIDING, /* each span is the last one moved on by one */
+    BY_PICKING, /* each result is a copy of one element */
     BY_COLUMNS  /* short spans of f32, a vector of results at a time */
 };
 
@@ -50,6 +51,8 @@ static void look_up_spans(const struct worker *worker, const struct sweep_plan *
         return;
     if (slides(tile->spans, strip->count, plan->sweep->weighted)) {
         tile->method = BY_SLIDING;
+    } else if (plan->sweep->longest == 1 && !plan->sweep->weighted) {
+        tile->method = BY_PICKING;
     } else if (plan->columns) {
         tile->method = BY_COLUMNS;
         struct spans all = {tile->spans, NULL, sweep_weights(worker, plan, 0), source.begin};
@@ -93,7 +96,9 @@ static void take_in(struct worker *worker, const struct step *step, const struct
         } else {
             struct spans spans = {tile->spans, source,   sweep_weights(worker, plan, 0),
                                   part.begin,  part.end, plan->start};
-            worker->loops->spans[plan->combine][plan->type](out, &spans, strip->count);
+            (tile->method == BY_PICKING
+                 ? worker->loops->picks[size_class(plan->size)]
+                 : worker->loops->spans[plan->combine][plan->type])(out, &spans, strip->count);
         }
     }
 }

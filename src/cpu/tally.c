@@ -34,7 +34,7 @@ bool find_squares(struct search *search, int32_t index, struct compound *compoun
     const struct pass *pass = search->compiler->pass;
     const struct instruction *all = search->instructions;
     int32_t term = all[index].operands[0];
-    if (all[index].kind != DO_ACCUMULATE || pass->stage->kind != STAGE_REDUCE ||
+    if (all[index].kind != DO_ACCUMULATE || pass->stage->kind != STAGE_REDUCE || pass->across ||
         accumulator_of(pass, &all[index])->combine != COMBINE_ADD || is_uniform(search, term) ||
         !is_primitive(search, term, PRIMITIVE_multiply) || all[term].type != SCALAR_f64 ||
         all[term].operands[0] != all[term].operands[1])
@@ -43,7 +43,7 @@ bool find_squares(struct search *search, int32_t index, struct compound *compoun
     if (all[x].kind == DO_CONVERT && pass->loops->squares[all[all[x].operands[0]].type])
         x = all[x].operands[0];
     struct squares_plan plan = {pass->loops->squares[all[x].type], all[index].source};
-    *compound = (struct compound){run_squares, 1, {x}};
+    *compound = (struct compound){.run = run_squares, .input_count = 1, .inputs = {x}};
     return keep_plan(search, compound, &plan, sizeof plan);
 }
 
@@ -57,10 +57,35 @@ static void run_scan(struct worker *worker, const struct step *step, const struc
         strip->count);
 }
 
+static void run_across(struct worker *worker, const struct step *step, const struct strip *strip)
+{
+    char *totals = worker->tallies[step->instruction->source].scanned;
+    struct operand in[] = {{totals, 1}, strip->slots[step->inputs[0]].operand};
+    step->map(totals, in, strip->count);
+}
+
+static bool add_across(struct compiler *compiler, const struct instruction *instruction)
+{
+    static const enum primitive joins[] = {[COMBINE_ADD] = PRIMITIVE_add,
+                                           [COMBINE_MIN] = PRIMITIVE_minimum,
+                                           [COMBINE_MAX] = PRIMITIVE_maximum};
+    const struct accumulator *accumulator = accumulator_of(compiler->pass, instruction);
+    int32_t values = add_strip_of(compiler, instruction->operands[0], accumulator->type);
+    struct step *step = add_step(compiler, run_across, VARIES_BY_POINT, 1, 0);
+    if (values == NO_VALUE || !step)
+        return false;
+    step->instruction = instruction;
+    step->map = compiler->pass->loops->primitives[joins[accumulator->combine]][accumulator->type];
+    step->inputs[0] = values;
+    return true;
+}
+
 bool add_accumulate(struct compiler *compiler, int32_t index)
 {
     const struct instruction *instruction = &compiler->layer->instructions[index];
     const struct accumulator *accumulator = accumulator_of(compiler->pass, instruction);
+    if (compiler->pass->across)
+        return add_across(compiler, instruction);
     bool scans = compiler->pass->stage->kind == STAGE_SCAN;
     int count = operand_count(instruction);
     int32_t values = add_strip_of(compiler, instruction->operands[0],
@@ -100,7 +125,7 @@ static void run_scanned(struct worker *worker, const struct step *step, const st
 bool add_total(struct compiler *compiler, int32_t index)
 {
     struct value *value = &compiler->routine->values[index];
-    value->may_borrow = compiler->pass->stage->kind == STAGE_SCAN;
+    value->may_borrow = value->varies == VARIES_BY_POINT;
     struct step *step =
         add_step(compiler, value->may_borrow ? run_scanned : run_group_total, value->varies, 0, 1);
     if (!step)

@@ -98,6 +98,37 @@ static void finish_group(struct worker *worker, int64_t group)
     routine_run(worker, &pass->routines[pass->stage->finish], 0, 0, 1, 1);
 }
 
+/* A group of a pass that goes across: one column of tiles, through every plane that it totals. */
+static void run_column(struct worker *worker, int64_t group)
+{
+    const struct pass *pass = worker->pass;
+    const struct stage *stage = pass->stage;
+    const struct tiling *tiling = &pass->tiling;
+    int64_t x = group % tiling->columns * tiling->width,
+            width = smaller(tiling->width, pass->width - x);
+    int64_t planes = tiling->group_tiles / pass->height, first = group / tiling->columns * planes;
+    for (int i = 0; i < stage->accumulator_count; i++) {
+        struct tally *tally = &worker->tallies[i];
+        int size = scalar_size(stage->accumulators[i].type);
+        tally->scanned = worker->scratch + pass->totals + i * pass->totals_pitch;
+        worker->loops->copies[size_class(size)](
+            tally->scanned, size, (const char *)&tally->total.value, 0, round_up(width, BLOCK));
+    }
+    worker->next_y = 1;
+    for (int64_t plane = first; plane < first + planes; plane++) {
+        enter_plane(worker, plane);
+        for (int64_t y = 0; y < pass->height; y++) {
+            worker->expected_count = 0;
+            routine_run(worker, &pass->routines[stage->body], y, x, 1, width);
+            if (stage->kind == STAGE_SCAN)
+                routine_run(worker, &pass->routines[stage->finish], y, x, 1, width);
+        }
+    }
+    enter_plane(worker, first);
+    if (stage->kind == STAGE_REDUCE && stage->finish >= 0)
+        routine_run(worker, &pass->routines[stage->finish], 0, x, 1, width);
+}
+
 static void run_groups(struct worker *worker, int64_t task)
 {
     const struct tiling *tiling = &worker->pass->tiling;
@@ -105,6 +136,10 @@ static void run_groups(struct worker *worker, int64_t task)
     for (int64_t group = task * tiling->task_groups; group < end; group++) {
         struct range tiles = {group * tiling->group_tiles, (group + 1) * tiling->group_tiles};
         clear_tallies(worker);
+        if (worker->pass->across) {
+            run_column(worker, group);
+            continue;
+        }
         run_tiles(worker, tiles, worker->pass->stage->kind == STAGE_SCAN);
         finish_group(worker, group);
     }

@@ -1,19 +1,25 @@
 #include "cpu/transfer.h"
 
+#include <stdlib.h>
+
 enum { SHORTEST_STREAM = 8 * CACHE_LINE };
 
 static void find_planes(struct transfer *transfer, int field_count)
 {
     int32_t size = transfer->fields[0].size;
-    int64_t count = transfer->stride / size;
-    if (!transfer->access->dense || transfer->stride % size || count < 2 || count > MAX_PLANES)
+    const struct access *access = transfer->access;
+    int64_t pixel = llabs(transfer->stride), count = pixel / size;
+    bool backwards = transfer->stride < 0;
+    if ((!access->dense && field_count != count) ||
+        (backwards && (access->is_store || access->run.shift)) || pixel % size || count < 2 ||
+        count > MAX_PLANES)
         return;
     for (int plane = 0; plane < count; plane++)
         transfer->planes[plane] = -1;
     for (int i = 0; i < field_count; i++) {
         struct moved_field field = transfer->fields[i];
         if (field.size != size || field.offset % size || field.offset < 0 ||
-            field.offset >= transfer->stride || transfer->planes[field.offset / size] >= 0)
+            field.offset >= pixel || transfer->planes[field.offset / size] >= 0)
             return;
         transfer->planes[field.offset / size] = i;
     }
@@ -31,6 +37,7 @@ struct transfer *transfer_for(struct compiler *compiler, int32_t index)
     transfer->access = access;
     transfer->stride = access->terms[rank - 1].stride;
     transfer->is_packed = access_is_packed(access, rank);
+    transfer->is_transposed = access_is_transposed(access, rank);
     int count = 0;
     for (int32_t i = index; i >= 0; i = next_alike(layer, i)) {
         const struct field *field = &access->fields[layer->instructions[i].part];

@@ -18,12 +18,12 @@ struct transfer {
      * Each plane names one of the step's fields, or -1. */
     int32_t plane_count;
     int32_t planes[MAX_PLANES];
-    bool is_packed;
+    bool is_packed, is_transposed;
     bool expects; /* it asks for the next strip's memory */
     bool borrows;
     bool streams;   /* a store's, past the caches */
     int64_t spare;  /* the place for planes that nothing wants, or for pixels to be streamed */
-    int64_t halves; /* and for fields before they are repeated */
+    int64_t staged; /* and for fields before they are repeated or reversed */
 };
 
 /* For the instruction at `index` and the later ones like it. NULL when memory ran out. */

@@ -13,7 +13,7 @@
 /* The elements of weight other than 0, in row-major order. */
 struct kernel {
     taps_loop *loop;
-    int count;
+    int count, source_size;
     bool weighted;
     int8_t rows[MAX_TAPS], columns[MAX_TAPS]; /* from the top left */
     _Alignas(union scalar) char weights[MAX_TAPS * sizeof(union scalar)];
@@ -25,10 +25,8 @@ struct window_plan {
     const struct product *product;
     struct ending ending;
     union scalar start;
-    int source_size;
-    struct kernel across; /* the whole window, unless it is separable */
-    struct kernel down;
-    int64_t ring, pitch; /* of a separable window's row results */
+    struct kernel first, second; /* the second, if any, takes the first one's results */
+    int64_t between, pitch;      /* the place of those, and the bytes to their next row */
 };
 
 /* Where in its ring a layer's point at x = 0 would lie. Computed points start on a whole block. */
@@ -108,44 +106,79 @@ static void run_kernel(const struct window_plan *plan, const struct kernel *kern
 {
     const char *sources[MAX_TAPS];
     for (int i = 0; i < kernel->count; i++)
-        sources[i] = rows[kernel->rows[i]] + (ptrdiff_t)kernel->columns[i] * plan->source_size;
+        sources[i] = rows[kernel->rows[i]] + (ptrdiff_t)kernel->columns[i] * kernel->source_size;
     struct taps taps = {.count = kernel->count,
                         .sources = sources,
                         .weights = kernel->weighted ? kernel->weights : NULL,
                         .start = plan->start,
                         .shift = ending.shift,
-                        .to_even = ending.to_even};
+                        .to_even = ending.to_even,
+                        .wraps = ending.wraps};
     kernel->loop(out, &taps, count);
 }
 
+/* The source's row that row `i` of the window takes. */
+static int64_t window_row(const struct window_plan *plan, const struct strip *strip, int i)
+{
+    const struct layer *layer = plan->source->layer;
+    return folded(strip->y + i - plan->window->height / 2, layer->y, layer->border);
+}
+
+/* That row from the left column of the strip's first window on. */
+static const char *source_row(const struct worker *worker, const struct window_plan *plan,
+                              const struct strip *strip, int64_t y)
+{
+    int64_t left = ring_origin(worker, plan->source->layer) + strip->x - plan->window->width / 2;
+    return ring_row(worker, plan->source, plan->product, y) + left * plan->first.source_size;
+}
+
+static bool is_beyond_source(const struct window_plan *plan, const struct strip *strip)
+{
+    return strip->y < plan->source->layer->y.begin || strip->y >= plan->source->layer->y.end;
+}
+
+/* All at once, or else down and then across, which keeps no rows but the source's narrow ones. */
 static void run_window(struct worker *worker, const struct step *step, const struct strip *strip)
 {
     const struct window_plan *plan = step->plan;
-    const struct window *window = plan->window;
-    const struct layer *layer = plan->source->layer;
-    if (strip->y < layer->y.begin || strip->y >= layer->y.end)
+    if (is_beyond_source(plan, strip))
         return;
-    int64_t left = (ring_origin(worker, layer) + strip->x - window->width / 2) * plan->source_size;
-    struct kept_rows *kept =
-        window->separable ? kept_rows_for(worker, step, strip, window->height) : NULL;
     const char *rows[MAX_WINDOW_SIDE];
-    for (int i = 0; i < window->height; i++) {
-        int64_t y = folded(strip->y + i - window->height / 2, layer->y, layer->border);
-        if (!kept) {
-            rows[i] = ring_row(worker, plan->source, plan->product, y) + left;
-            continue;
-        }
-        int64_t row = y - layer->y.begin, turn = row % window->height;
-        char *results = worker->scratch + plan->ring + turn * plan->pitch;
+    for (int i = 0; i < plan->window->height; i++)
+        rows[i] = source_row(worker, plan, strip, window_row(plan, strip, i));
+    if (plan->second.loop) {
+        char *columns = worker->scratch + plan->between;
+        run_kernel(plan, &plan->first, columns, rows, (struct ending){0},
+                   strip->count + plan->window->width - 1);
+        rows[0] = columns;
+    }
+    run_kernel(plan, plan->second.loop ? &plan->second : &plan->first,
+               strip->slots[step->outputs[0]].at, rows, plan->ending, strip->count);
+}
+
+/* A separable sum of floats is defined to go across first. The rows' results are kept in a ring. */
+static void run_window_in_order(struct worker *worker, const struct step *step,
+                                const struct strip *strip)
+{
+    const struct window_plan *plan = step->plan;
+    int height = plan->window->height;
+    if (is_beyond_source(plan, strip))
+        return;
+    struct kept_rows *kept = kept_rows_for(worker, step, strip, height);
+    const char *rows[MAX_WINDOW_SIDE];
+    for (int i = 0; i < height; i++) {
+        int64_t y = window_row(plan, strip, i);
+        int64_t row = y - plan->source->layer->y.begin, turn = row % height;
+        char *results = worker->scratch + plan->between + turn * plan->pitch;
         if (kept->rows[turn] != row) {
-            const char *source = ring_row(worker, plan->source, plan->product, y) + left;
-            run_kernel(plan, &plan->across, results, &source, (struct ending){0}, strip->count);
+            const char *source = source_row(worker, plan, strip, y);
+            run_kernel(plan, &plan->first, results, &source, (struct ending){0}, strip->count);
             kept->rows[turn] = row;
         }
         rows[i] = results;
     }
-    run_kernel(plan, kept ? &plan->down : &plan->across, strip->slots[step->outputs[0]].at, rows,
-               plan->ending, strip->count);
+    run_kernel(plan, &plan->second, strip->slots[step->outputs[0]].at, rows, plan->ending,
+               strip->count);
 }
 
 static void fill_kernel(struct kernel *kernel, const struct instruction *instruction,
@@ -165,23 +198,57 @@ static void fill_kernel(struct kernel *kernel, const struct instruction *instruc
     }
 }
 
-static void plan_kernels(struct compiler *compiler, struct window_plan *plan,
+static bool adds_floats(const struct instruction *instruction)
+{
+    return instruction->combine == COMBINE_ADD && scalar_is_float(instruction->type);
+}
+
+/* False if the window is better taken in two parts. */
+static bool fill_whole(struct kernel *kernel, const struct instruction *instruction)
+{
+    enum { MOST_JOINED_TAPS = 6 };
+    const struct window *window = instruction->window;
+    const double *weights = window->weights;
+    double products[MAX_TAPS];
+    if (window->separable) {
+        int count = 0;
+        for (int i = 0; i < window->height * window->width; i++) {
+            products[i] = weights[i % window->width] * weights[window->width + i / window->width];
+            count += products[i] != 0;
+        }
+        if (count > MOST_JOINED_TAPS || adds_floats(instruction))
+            return false;
+        weights = products;
+    }
+    fill_kernel(kernel, instruction, weights, window->height, window->width);
+    return true;
+}
+
+/* False if no loop ends in `result`. */
+static bool plan_kernels(struct compiler *compiler, struct window_plan *plan,
                          const struct instruction *instruction, enum scalar_type result)
 {
     const struct loops *loops = compiler->pass->loops;
     const struct window *window = plan->window;
     enum scalar_type from = plan->product->type, sum = instruction->type;
-    if (!window->separable) {
-        fill_kernel(&plan->across, instruction, window->weights, window->height, window->width);
-        plan->across.loop = loops->taps[instruction->combine][from][sum][result];
-        return;
+    plan->first.source_size = scalar_size(from);
+    plan->second.source_size = scalar_size(sum);
+    if (fill_whole(&plan->first, instruction)) {
+        plan->first.loop = loops->taps[instruction->combine][from][sum][result];
+        return plan->first.loop != NULL;
     }
-    fill_kernel(&plan->across, instruction, window->weights, 1, window->width);
-    fill_kernel(&plan->down, instruction, window->weights + window->width, window->height, 1);
-    plan->across.loop = loops->taps[instruction->combine][from][sum][sum];
-    plan->down.loop = loops->taps[instruction->combine][sum][sum][result];
+    plan->first.loop = loops->taps[instruction->combine][from][sum][sum];
+    plan->second.loop = loops->taps[instruction->combine][sum][sum][result];
+    if (!plan->second.loop)
+        return false;
+    bool in_order = adds_floats(instruction);
+    fill_kernel(in_order ? &plan->first : &plan->second, instruction, window->weights, 1,
+                window->width);
+    fill_kernel(in_order ? &plan->second : &plan->first, instruction,
+                window->weights + window->width, window->height, 1);
     plan->pitch = strip_size(compiler->routine->capacity, sum);
-    plan->ring = reserve_hot(compiler, plan->pitch * window->height);
+    plan->between = reserve_hot(compiler, plan->pitch * (in_order ? window->height : 1));
+    return true;
 }
 
 bool find_window(struct search *search, int32_t index, struct compound *compound)
@@ -192,24 +259,22 @@ bool find_window(struct search *search, int32_t index, struct compound *compound
     if (instruction->kind != DO_WINDOW ||
         (instruction->combine != COMBINE_ADD && plan.ending.sum != index))
         return false;
-    enum scalar_type sum = instruction->type, result = search->instructions[index].type;
     struct routine *source = &compiler->pass->routines[instruction->source];
     plan.window = instruction->window;
     plan.source = source;
-    plan.product = product_for(compiler, instruction->source, instruction->part, sum,
+    plan.product = product_for(compiler, instruction->source, instruction->part, instruction->type,
                                instruction->combine == COMBINE_ADD);
-    enum scalar_type last = plan.window->separable ? sum : plan.product->type;
-    if (!compiler->pass->loops->taps[instruction->combine][last][sum][result])
+    plan.start = join_start(instruction->combine, instruction->type);
+    if (!plan_kernels(compiler, &plan, instruction, search->instructions[index].type))
         return false;
-    plan.start = join_start(instruction->combine, sum);
-    plan.source_size = scalar_size(plan.product->type);
-    plan_kernels(compiler, &plan, instruction, result);
     int32_t lead = source->layer->halo_y - compiler->layer->halo_y;
     source->ring_rows = (int32_t)larger(source->ring_rows, lead + plan.window->height / 2 + 1);
-    compiler->routine->cost += (plan.across.count + plan.down.count) / 2.0;
+    compiler->routine->cost += (plan.first.count + plan.second.count) / 2.0;
     compound->run = run_window;
-    if (plan.window->separable)
+    if (plan.second.loop && adds_floats(instruction)) {
+        compound->run = run_window_in_order;
         compound->memory =
             reserve(compiler, sizeof(struct kept_rows) + sizeof(i64[MAX_WINDOW_SIDE]));
+    }
     return keep_plan(search, compound, &plan, sizeof plan);
 }

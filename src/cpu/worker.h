@@ -6,15 +6,21 @@
 
 /* Where a value is now. A step that borrows sets `at` to other memory, or back to `home`. */
 struct slot {
-    char *at, *home;
-    int64_t step; /* as in struct operand */
+    union {
+        struct operand operand;
+        struct {
+            char *at;
+            int64_t step;
+        };
+    };
+    char *home;
 };
 
 /* An accumulator's state. A scan's result is `carry` joined to the running total. */
 struct tally {
     struct total total;
     union scalar carry;
-    char *scanned; /* a scan's results for this strip */
+    char *scanned; /* a scan's results for this strip, or the strip of totals across groups */
 };
 
 /* Memory that a later strip will touch, and that has not been asked for yet. */
@@ -22,7 +28,7 @@ struct expected {
     const char *at, *end;
 };
 
-enum { MOST_EXPECTED = 8, CACHE_LINE = 64, PREFETCH_SIZE = 32 * CACHE_LINE };
+enum { MOST_EXPECTED = 8, PREFETCH_SIZE = 16 * CACHE_LINE };
 
 struct worker {
     const struct pass *pass;
@@ -47,20 +53,9 @@ struct strip {
     const struct layer *layer;
 };
 
-static inline struct operand slot_operand(const struct slot *slot)
-{
-    return (struct operand){slot->at, slot->step};
-}
-
 static inline void slot_place(struct slot *slot, char *place)
 {
     slot->at = slot->home = place;
-}
-
-/* How many points of the strip a step computes. */
-static inline int64_t step_count(const struct step *step, const struct strip *strip)
-{
-    return step->varies == VARIES_BY_POINT ? strip->count : BLOCK;
 }
 
 static inline struct slot *routine_slots(const struct worker *worker, const struct routine *routine)

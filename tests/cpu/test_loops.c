@@ -19,6 +19,21 @@ static const struct loops *plain, *tested;
 static int64_t count, whole;
 static char what[100];
 
+/* An operand in `memory`, which holds awkward elements. As often as `percent` it is a strip, and
+ * otherwise a block of its first element, or of a small number such as a shift takes. */
+static struct operand operand_in(struct memory *memory, enum scalar_type type, int percent)
+{
+    char *at = inside(memory);
+    int size = scalar_size(type);
+    if (random_chance(&seeded, percent))
+        return (struct operand){at, 1};
+    if (random_chance(&seeded, 60))
+        fill_small(&seeded, at, type, 1);
+    for (int64_t i = 1; i < BLOCK; i++)
+        memcpy(at + i * size, at, (size_t)size);
+    return (struct operand){at, 0};
+}
+
 static void check_map(map_loop *reference, map_loop *loop, enum scalar_type first,
                       enum scalar_type rest, enum scalar_type result)
 {
@@ -28,7 +43,7 @@ static void check_map(map_loop *reference, map_loop *loop, enum scalar_type firs
         return;
     for (int i = 0; i < 3; i++) {
         fill_awkward(&seeded, inside(&sources[i]), i ? rest : first, whole);
-        in[i] = (struct operand){inside(&sources[i]), random_chance(&seeded, 75)};
+        in[i] = operand_in(&sources[i], i ? rest : first, i ? 50 : 75);
     }
     reference(inside(&expected), in, count);
     fill_guards(&got);
@@ -56,6 +71,8 @@ static void check_primitives(void)
 
 static void check_conversions(void)
 {
+    snprintf(what, sizeof what, "distance");
+    check_map(plain->distance, tested->distance, SCALAR_f32, SCALAR_f32, SCALAR_f64);
     FOR_EACH_TYPE(from)
     {
         FOR_EACH_TYPE(to)
@@ -140,15 +157,15 @@ static void check_formula(enum scalar_type from, enum scalar_type to, enum move 
 {
     struct formula_move moves[3];
     struct formula formula = {from, to, inside(&sources[0]), (int)random_between(&seeded, 1, 3),
-                              moves};
+                              .moves = moves};
     bool awkward = random_chance(&seeded, 50);
     for (int i = 0; i < 3; i++)
         fill_either(inside(&sources[i]), i ? SCALAR_f32 : from, whole, awkward);
+    struct operand a = operand_in(&sources[1], SCALAR_f32, 50),
+                   b = operand_in(&sources[2], SCALAR_f32, 50);
     for (int i = 0; i < formula.count; i++)
         moves[i] = (struct formula_move){
-            i + 1 < formula.count ? random_between(&seeded, 0, MOVE_COUNT - 1) : last,
-            {inside(&sources[1]), random_chance(&seeded, 50)},
-            {inside(&sources[2]), random_chance(&seeded, 50)}};
+            i + 1 < formula.count ? random_between(&seeded, 0, MOVE_COUNT - 1) : last, &a, &b};
     snprintf(what, sizeof what, "move %d from %s to %s", last, scalar_name(from), scalar_name(to));
     plain->formula(inside(&expected), &formula, count);
     fill_guards(&got);
@@ -178,11 +195,16 @@ static void check_taps_loop(enum combine combine, enum scalar_type from, enum sc
                         .weights = adds && random_chance(&seeded, 70) ? weights : NULL,
                         .partial =
                             random_chance(&seeded, 30) ? inside(&sources[SOURCES - 1]) : NULL,
-                        .to_even = random_chance(&seeded, 50)};
+                        .to_even = random_chance(&seeded, 50),
+                        .wraps = random_chance(&seeded, 30)};
     if (adds && !scalar_is_float(sum) && random_chance(&seeded, 70))
         taps.shift = (int)random_between(&seeded, 1, 8 * scalar_size(sum) - 1);
     fill_either(&taps.start, sum, 1, awkward);
     fill_either(weights, sum, SOURCES, awkward);
+    /* Around the heaviest that bytes take in pairs. */
+    for (int i = 0; i < SOURCES && scalar_size(sum) == 2 && random_chance(&seeded, 90); i++)
+        memcpy((i16 *)weights + i,
+               &(i16){(i16)(random_between(&seeded, 62, 65) * (awkward ? 1 : -1))}, sizeof(i16));
     fill_either(inside(&sources[SOURCES - 1]), sum, whole, awkward);
     for (int i = 0; i < taps.count; i++) {
         pointers[i] = inside(&sources[i]);
@@ -242,6 +264,22 @@ static void check_spans_loop(enum combine combine, enum scalar_type type)
     assert_same("spans", &expected, &got, type, count, count);
 }
 
+static void check_picks(int size)
+{
+    struct span list[MOST_POINTS];
+    int64_t bytes = (int64_t)1 << size, length = make_spans(list, -2.2, 1),
+            begin = list[count - 1].start;
+    random_bytes(&seeded, inside(&sources[0]), (size_t)(length * bytes));
+    for (int64_t i = 0; i < count; i++)
+        memcpy(inside(&expected) + i * bytes, inside(&sources[0]) + list[i].start * bytes,
+               (size_t)bytes);
+    fill_guards(&got);
+    tested->picks[size](inside(&got),
+                        &(struct spans){list, inside(&sources[0]) + begin * bytes, .begin = begin},
+                        count);
+    assert_same("picks", &expected, &got, of_size[size], count, count);
+}
+
 static void check_columns(double scale, int longest)
 {
     struct span list[MOST_POINTS];
@@ -264,6 +302,8 @@ static void check_sweeps(void)
     for (enum combine combine = 0; combine <= COMBINE_MAX; combine++)
         for (enum scalar_type type = 0; type <= SCALAR_f64; type++)
             check_spans_loop(combine, type);
+    for (int size = 0; size < SIZE_CLASSES; size++)
+        check_picks(size);
     for (int i = 0; i < COUNT_OF(scales); i++)
         for (int longest = 1; longest <= 10; longest++)
             check_columns(scales[i], longest);

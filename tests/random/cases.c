@@ -85,4 +85,9 @@ const struct directed_case total_cases[] = {
     {"a=u8:0x5x3",
      "out s = sum(a, per=channel); out m = mean(a); out c = cumsum(a); out b = box(a, 3)"},
     {"a=cf32:40x130", "a | multiply(a) | adjacent_difference(axis=0) | norm(l2, axis=[1])"},
+    {"a=i8:9x2100 m=bool:9x1",
+     "out s = sum(a, axis=[0], mask=m); out d = std(a, axis=[0]); out c = cumsum(a, axis=0)"},
+    {"a=f32:2x3x50x70x3",
+     "out l = min(a, axis=[1, 2]); out h = max(a, axis=[2, 4]); out c = a | abs | cumsum(axis=2)"},
+    {"a=u16:300x17", "out b = a | pad(top=2, border=reflect) | add(1); out s = mean(b, axis=[1])"},
     {0}};

@@ -59,6 +59,29 @@ static void each_border_after_each_other(void **state)
     assert_int_equal(failures, 0);
 }
 
+/* Outputs this large are written past the caches, by several threads. */
+static void large_outputs(void **state)
+{
+    (void)state;
+    if (test_target() == ON_STANDIN)
+        skip();
+    struct trial trial = seeded_trial(0);
+    for (int packed = 0; packed < 2; packed++) {
+        trial.placement = packed ? PACKED : REGION;
+        assert_true(check_text("a=u8:1030x4096", "a | multiply(3, type=f32)", &trial));
+        assert_true(check_text("a=f64:701x1001x3", "a | flip", &trial));
+    }
+}
+
+static void transposes(void **state)
+{
+    (void)state;
+    struct trial trial = seeded_trial(0);
+    trial.placement = REGION;
+    assert_true(check_text("a=u8:131x270x3", "a | flip([0, 1]) | transpose | add(1)", &trial));
+    assert_true(check_text("a=f32:2x70x193x1 b=f32:2x193x70x1", "a | transpose | add(b)", &trial));
+}
+
 static void neighbours_in_place(void **state)
 {
     (void)state;
@@ -92,6 +115,8 @@ int main(int argc, char **argv)
                                        cmocka_unit_test(resizes),
                                        cmocka_unit_test(totals),
                                        cmocka_unit_test(each_border_after_each_other),
+                                       cmocka_unit_test(large_outputs),
+                                       cmocka_unit_test(transposes),
                                        cmocka_unit_test(neighbours_in_place),
                                        cmocka_unit_test(ten_thousand_steps)};
     test_stream();

@@ -45,7 +45,7 @@ static void run_formula(void *out, const struct formula *formula, int64_t count)
         FOR_FORMULA_TYPES(LOAD)
         for (const struct formula_move *move = formula->moves;
              move < formula->moves + formula->count; move++)
-            apply(move->move, x, BLOCK_OF(f32, move->a, at), BLOCK_OF(f32, move->b, at));
+            apply(move->move, x, BLOCK_OF(f32, *move->a, at), BLOCK_OF(f32, *move->b, at));
         FOR_FORMULA_TYPES(STORE)
     }
 }

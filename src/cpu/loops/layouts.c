@@ -48,7 +48,7 @@ FOR_UNSIGNED(DEFINE_PLANES, 4)
 INLINE void copy_each(char *restrict to, int64_t to_stride, const char *restrict from,
                       int64_t from_stride, int64_t count, size_t size)
 {
-    for (int64_t i = 0; i < count; i++)
+    _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++)
         memcpy(to + i * to_stride, from + i * from_stride, size);
 }
 

@@ -13,6 +13,7 @@
 
 enum {
     BLOCK = 64,
+    CACHE_LINE = 64,
     LONGEST_STRIP = 8192, /* no count is larger */
     MAX_PLANES = 4,
     COLUMN_GROUP = 16,
@@ -20,7 +21,8 @@ enum {
     COMBINE_COUNT = COMBINE_ARGMAX + 1
 };
 
-/* With `step` 0 it is one block, which stands for every block; else `step` is 1. */
+/* With `step` 0 it is one block of equal elements, which stands for every block; else `step` is 1.
+ */
 struct operand {
     const char *at;
     int64_t step;
@@ -52,9 +54,10 @@ struct formula {
     enum scalar_type from, to;
     const char *source;
     int count;
+    bool streams; /* `out` is of f32, starts a cache line, and is written as stream_loop does */
     const struct formula_move {
         enum move move;
-        struct operand a, b; /* of f32; readable even where they are not used */
+        const struct operand *a, *b; /* of f32; readable even where they are not used */
     } * moves;
 };
 typedef void formula_loop(void *out, const struct formula *formula, int64_t count);
@@ -81,6 +84,7 @@ struct taps {
     union scalar start;
     int shift;    /* less than the sum's bits */
     bool to_even; /* shift_right_even, not shift_right */
+    bool wraps;   /* an integer sum keeps its low bits, where it would saturate */
 };
 typedef void taps_loop(void *out, const struct taps *taps, int64_t count);
 
@@ -95,13 +99,16 @@ struct spans {
 };
 typedef void spans_loop(void *out, const struct spans *spans, int64_t count);
 
+/* Exactly `count` elements of the source: the first of each span. */
+typedef void picks_loop(void *out, const struct spans *spans, int64_t count);
+
 /* Weighted sums of f32 over spans that are laid out for vectors. Each group of COLUMN_GROUP results
- * has `longest` rows of weights. The source is read up to a block beyond `longest`
- * from any start. */
+ * has `longest` rows of weights, which are -0 beyond a span. The source is read up to a block
+ * beyond `longest` from any start. */
 struct columns {
     const i32 *starts, *counts;
     const f32 *weights;
-    int shortest, longest;
+    int longest;
     int spreads[2]; /* in each 8 and each 16 results, starts lie 0 to this many after the first */
 };
 /* Lays out weighted spans, whose source starts at their `begin`. `tables` has room for 2 +
@@ -127,6 +134,7 @@ struct loops {
     map_loop *primitives[PRIMITIVE_COUNT][SCALAR_TYPE_COUNT];
     map_loop *converts[SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     map_loop *wraps[SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
+    map_loop *distance; /* absdiff of two f32, in f64 */
     formula_loop *formula;
     split_loop *splits[SIZE_CLASSES][MAX_PLANES + 1]; /* by the count of fields, from 2 */
     merge_loop *merges[SIZE_CLASSES][MAX_PLANES + 1];
@@ -136,6 +144,7 @@ struct loops {
     /* By combine, then the types of the sources, the sum and the result. */
     taps_loop *taps[COMBINE_MAX + 1][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     spans_loop *spans[COMBINE_MAX + 1][SCALAR_TYPE_COUNT];
+    picks_loop *picks[SIZE_CLASSES];
     columns_loop *columns;
     total_loop *totals[COMBINE_COUNT][SCALAR_TYPE_COUNT];
     total_loop *squares[SCALAR_TYPE_COUNT]; /* sums of the values squared in f64 */

@@ -27,10 +27,13 @@
 #define DEFINE_FOR_TYPES(name, form, types) types(DEFINE, name, form)
 PRIMITIVES(DEFINE_FOR_TYPES)
 
+MAP_LOOP(distance, f64, f32, f32, 2, absdiff_f64(a[i], b[i]))
+
 #define ENTER(name, T) loops->primitives[PRIMITIVE_##name][SCALAR_##T] = name##_##T##_loop;
 #define ENTER_FOR_TYPES(name, form, types) types(ENTER, name)
 
 void VARIANT(fill_primitives)(struct loops *loops)
 {
     PRIMITIVES(ENTER_FOR_TYPES)
+    loops->distance = distance_loop;
 }

@@ -9,6 +9,8 @@ void VARIANT(fill_loops)(struct loops *loops)
     VARIANT(fill_taps)(loops);
     VARIANT(fill_totals)(loops);
 #ifdef __AVX2__
+    VARIANT(override_primitives)(loops);
+    VARIANT(override_totals)(loops);
     VARIANT(override_converts)(loops);
     VARIANT(override_formula)(loops);
     VARIANT(override_layouts)(loops);

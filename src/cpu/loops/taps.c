@@ -11,8 +11,11 @@
 #define TAKE_MIN(T, x, w, so_far) ((void)(w), minimum_##T(x, so_far))
 #define TAKE_MAX(T, x, w, so_far) ((void)(w), maximum_##T(x, so_far))
 
-#define SHIFT_FLOATS(T, block, taps) (void)0
-#define SHIFT_INTEGERS(T, block, taps) shift_block_##T(block, (T)(taps)->shift, (taps)->to_even)
+#define END_FLOATS(T, TO, block, taps) (void)0
+#define END_INTEGERS(T, TO, block, taps)                                                           \
+    shift_block_##T(block, (T)(taps)->shift, (taps)->to_even);                                     \
+    for (int i = 0; i < BLOCK && sizeof(TO) < sizeof(T) && (taps)->wraps; i++)                     \
+    (block)[i] = convert_##TO##_##T(wrap_##T##_##TO((block)[i]))
 
 #define DEFINE_SHIFT(unused, T)                                                                    \
     static void shift_block_##T(T *block, T shift, bool to_even)                                   \
@@ -44,7 +47,7 @@ FOR_INTEGERS(DEFINE_SHIFT, _)
                     block[i] =                                                                     \
                         TAKE_##combine(SUM, convert_##FROM##_##SUM(source[i]), weight, block[i]);  \
             }                                                                                      \
-            SHIFT_##kind(SUM, block, taps);                                                        \
+            END_##kind(SUM, TO, block, taps);                                                      \
             VECTORISED                                                                             \
             for (int i = 0; i < BLOCK; i++)                                                        \
                 ((TO *)out)[at + i] = convert_##SUM##_##TO(block[i]);                              \
@@ -78,6 +81,17 @@ FOR_INTEGERS(DEFINE_SHIFT, _)
 ALL_TAPS(DEFINE_TAPS)
 FOR_NUMBERS(FOR_COMBINES, DEFINE_SPANS)
 
+#define DEFINE_PICKS(name, T)                                                                      \
+    static void name##_##T(void *out, const struct spans *spans, int64_t count)                    \
+    {                                                                                              \
+        const struct span *list = spans->spans;                                                    \
+        const T *source = spans->source;                                                           \
+        const int64_t begin = spans->begin;                                                        \
+        _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++)((T *)out)[i] =                 \
+            source[list[i].start - begin];                                                         \
+    }
+FOR_UNSIGNED(DEFINE_PICKS, picks)
+
 static void sum_columns(f32 *out, const f32 *source, const struct columns *columns, int64_t count)
 {
     for (int64_t i = 0; i < round_up(count, BLOCK); i++) {
@@ -96,9 +110,12 @@ static void sum_columns(f32 *out, const f32 *source, const struct columns *colum
         taps_##combine##_##FROM##_##SUM##_##TO;
 #define ENTER_SPANS(combine, T) loops->spans[COMBINE_##combine][SCALAR_##T] = spans_##combine##_##T;
 
+#define ENTER_PICKS(name, T) loops->picks[size_class(sizeof(T))] = name##_##T;
+
 void VARIANT(fill_taps)(struct loops *loops)
 {
     ALL_TAPS(ENTER_TAPS)
     FOR_NUMBERS(FOR_COMBINES, ENTER_SPANS)
+    FOR_UNSIGNED(ENTER_PICKS, picks)
     loops->columns = sum_columns;
 }

@@ -25,6 +25,8 @@ void VARIANT(fill_taps)(struct loops *loops);
 void VARIANT(fill_totals)(struct loops *loops);
 
 /* Intrinsics, where the compiler's own vectors are much slower. */
+void VARIANT(override_primitives)(struct loops *loops);
+void VARIANT(override_totals)(struct loops *loops);
 void VARIANT(override_converts)(struct loops *loops);
 void VARIANT(override_formula)(struct loops *loops);
 void VARIANT(override_layouts)(struct loops *loops);

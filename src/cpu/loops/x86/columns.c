@@ -5,7 +5,6 @@
 struct group {
     const f32 *weights;
     i32s counts;
-    int shortest;
     f32s sums;
 };
 
@@ -13,20 +12,17 @@ INLINE struct group group_at(const struct columns *columns, int64_t at)
 {
     const f32 *weights =
         columns->weights + at / COLUMN_GROUP * COLUMN_GROUP * columns->longest + at % COLUMN_GROUP;
-    return (struct group){weights, load_i32_i32(columns->counts + at), columns->shortest,
-                          all_f32(-0.0F)};
+    return (struct group){weights, load_i32_i32(columns->counts + at), all_f32(-0.0F)};
 }
 
-/* What lies beyond a span may be NaN, so a weight of 0 would not leave it out. */
+/* What lies beyond a span may be NaN, so it is cleared. The product is then -0, which changes no
+ * sum. */
 INLINE void take_tap(struct group *group, int64_t tap, f32s elements)
 {
-    f32s weights = load_f32_f32(group->weights + tap * COLUMN_GROUP);
-    f32s sums = WIDE(fmadd_ps)(elements, weights, group->sums);
-    if (tap >= group->shortest) {
-        i32s within = all_i32((i32)tap) < group->counts;
-        sums = (f32s)(((i32s)sums & within) | ((i32s)group->sums & ~within));
-    }
-    group->sums = sums;
+    if (tap > 0)
+        elements = (f32s)((i32s)elements & (group->counts > (i32)tap));
+    group->sums =
+        WIDE(fmadd_ps)(elements, load_f32_f32(group->weights + tap * COLUMN_GROUP), group->sums);
 }
 
 /* Each lane's element among the first `vectors` vectors at `source`. */
@@ -53,10 +49,9 @@ INLINE f32s picked(const f32 *source, i32s offsets, int vectors)
 }
 
 /* Where a vector's spans start close together, and in order. */
-INLINE void sum_by_picking(f32 *out, const f32 *source, const struct columns *given, int64_t count,
+INLINE void sum_by_picking(f32 *out, const f32 *source, struct columns columns, int64_t count,
                            int vectors)
 {
-    const struct columns columns = *given;
     for (int64_t at = 0; at < count; at += LANES(f32)) {
         struct group group = group_at(&columns, at);
         i32 first = columns.starts[at];
@@ -68,10 +63,8 @@ INLINE void sum_by_picking(f32 *out, const f32 *source, const struct columns *gi
 }
 
 /* Four taps at a time: each result loads its own four, and these are transposed. */
-static void sum_by_transposing(f32 *out, const f32 *source, const struct columns *given,
-                               int64_t count)
+INLINE void sum_by_transposing(f32 *out, const f32 *source, struct columns columns, int64_t count)
 {
-    const struct columns columns = *given;
     for (int64_t at = 0; at < count; at += LANES(f32)) {
         struct group group = group_at(&columns, at);
         const i32 *starts = columns.starts + at;
@@ -100,18 +93,33 @@ static void sum_by_transposing(f32 *out, const f32 *source, const struct columns
     }
 }
 
-static void sum_columns(f32 *out, const f32 *source, const struct columns *columns, int64_t count)
+INLINE void sum_with_taps(f32 *out, const f32 *source, struct columns columns, int64_t count,
+                          int longest)
 {
-    int spread = columns->spreads[VECTOR == 64];
+    int spread = columns.spreads[VECTOR == 64];
+    columns.longest = longest;
     count = (count + BLOCK - 1) / BLOCK * BLOCK;
     if (spread < LANES(f32))
         sum_by_picking(out, source, columns, count, 1);
     else if (spread < 2 * LANES(f32))
         sum_by_picking(out, source, columns, count, 2);
-    else if (VECTOR == 64 && spread < 4 * LANES(f32) && columns->longest <= 2)
+    else if (VECTOR == 64 && spread < 4 * LANES(f32) && longest <= 2)
         sum_by_picking(out, source, columns, count, 4);
     else
         sum_by_transposing(out, source, columns, count);
+}
+
+/* The taps of the usual filters are constants in calls of their own, so that those are unrolled. */
+static void sum_columns(f32 *out, const f32 *source, const struct columns *columns, int64_t count)
+{
+    if (columns->longest == 2)
+        sum_with_taps(out, source, *columns, count, 2);
+    else if (columns->longest == 4)
+        sum_with_taps(out, source, *columns, count, 4);
+    else if (columns->longest == 6)
+        sum_with_taps(out, source, *columns, count, 6);
+    else
+        sum_with_taps(out, source, *columns, count, columns->longest);
 }
 
 void VARIANT(override_columns)(struct loops *loops)

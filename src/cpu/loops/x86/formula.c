@@ -17,7 +17,7 @@ INLINE f32s absolute(f32s x)
     return (f32s)((i32s)x & INT32_MAX);
 }
 
-#define A vector_of(move->a, at, i)
+#define A vector_of(a, at, i)
 #define CASE(move, expression)                                                                     \
     case MOVE_##move:                                                                              \
         EACH_VECTOR(i) x[i] = expression;                                                          \
@@ -25,6 +25,7 @@ INLINE f32s absolute(f32s x)
 
 INLINE void apply(const struct formula_move *move, f32s *x, int64_t at, int64_t blocks)
 {
+    const struct operand a = *move->a, b = *move->b;
     switch (move->move) {
         CASE(ADD, x[i] + A);
         CASE(SUBTRACT, x[i] - A);
@@ -32,7 +33,7 @@ INLINE void apply(const struct formula_move *move, f32s *x, int64_t at, int64_t 
         CASE(MULTIPLY, x[i] * A);
         CASE(DIVIDE, x[i] / A);
         CASE(DIVIDE_INTO, A / x[i]);
-        CASE(MULTIPLY_ADD, WIDE(fmadd_ps)(x[i], A, vector_of(move->b, at, i)));
+        CASE(MULTIPLY_ADD, WIDE(fmadd_ps)(x[i], A, vector_of(b, at, i)));
         CASE(MINIMUM, minimum_f32s(x[i], A));
         CASE(MAXIMUM, maximum_f32s(x[i], A));
         CASE(ABSDIFF, absolute(x[i] - A));
@@ -60,6 +61,10 @@ INLINE void run_blocks(void *out, const struct formula *formula, int64_t at, int
     FOR_FORMULA_TYPES(LOAD)
     for (int i = 0; i < formula->count; i++)
         apply(&formula->moves[i], x, at, blocks);
+    if (formula->streams) {
+        EACH_VECTOR(i) put_past_caches((f32 *)out + at + i * LANES(f32), (bits)x[i]);
+        return;
+    }
     FOR_FORMULA_TYPES(STORE)
 }
 

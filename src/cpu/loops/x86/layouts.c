@@ -112,13 +112,8 @@ static void stream(char *to, const char *from, int64_t size)
     int64_t end = at + (size - at) / 64 * 64;
     if (at)
         memcpy(to, from, (size_t)at);
-    for (; at < end; at += VECTOR) {
-#ifdef __AVX512BW__
-        _mm512_stream_si512((void *)(to + at), (bits)load_u8_u8((const u8 *)from + at));
-#else
-        _mm256_stream_si256((void *)(to + at), (bits)load_u8_u8((const u8 *)from + at));
-#endif
-    }
+    for (; at < end; at += VECTOR)
+        put_past_caches(to + at, (bits)load_u8_u8((const u8 *)from + at));
     if (end < size)
         memcpy(to + end, from + end, (size_t)(size - end));
 }

@@ -1,10 +1,13 @@
 /* Taps whose running results stay in registers. */
 #include "cpu/loops/taps.h"
 
+#include <stdlib.h>
+
+#include "base/sizes.h"
 #include "cpu/loops/x86/vectors.h"
 
-/* So that reading a tap's pointer and weight is shared among at least four vectors. */
-#define BLOCKS_AT_ONCE(T) (BLOCK_VECTORS(T) < 4 ? 4 / BLOCK_VECTORS(T) : 1)
+/* So that reading a tap's pointer and weight is shared among eight vectors. */
+#define BLOCKS_AT_ONCE(T) (8 / BLOCK_VECTORS(T))
 
 /* Integers are added as unsigned, so that they wrap. */
 #define DEFINE_INTEGER(T, U, minimum, maximum)                                                     \
@@ -24,12 +27,10 @@
     {                                                                                              \
         return (T##s)WIDE(maximum)((bits)x, (bits)so_far);                                         \
     }                                                                                              \
-    INLINE T##s shifted_##T(T##s x, int shift, bool to_even)                                       \
+    INLINE T##s wrapped_##T(T##s x, int size, bool is_signed)                                      \
     {                                                                                              \
-        T##s whole = x >> shift;                                                                   \
-        U##s dropped = all_##U((U)((1U << shift) - 1));                                            \
-        U##s carry = (((U##s)x & dropped) + (dropped >> 1) + ((U##s)whole & 1)) >> shift;          \
-        return to_even ? whole + (T##s)carry : whole;                                              \
+        int excess = 8 * ((int)sizeof(T) - size);                                                  \
+        return is_signed ? (T##s)((U##s)x << excess) >> excess : x & (T)((U)-1 >> excess);         \
     }
 DEFINE_INTEGER(u8, u8, min_epu8, max_epu8)
 DEFINE_INTEGER(u16, u16, min_epu16, max_epu16)
@@ -63,15 +64,76 @@ INLINE f32s shifted_f32(f32s x, int shift, bool to_even)
     return x;
 }
 
+INLINE f32s wrapped_f32(f32s x, int size, bool is_signed)
+{
+    (void)size, (void)is_signed;
+    return x;
+}
+
+enum { MOST_PAIRS = 41, HEAVIEST_PAIRED = 64 };
+
+/* One instruction weighs two bytes and adds them, if their sum cannot saturate. */
+struct pairs {
+    u32 weights[MOST_PAIRS]; /* the two bytes, twice */
+};
+
+/* For a sum of 16 bits. A last tap that is left over pairs with itself, at a weight of 0. */
+INLINE bool pair_up(struct pairs *pairs, const struct taps *taps)
+{
+    const i16 *weights = taps->weights;
+    bool light = true;
+    if (taps->count > 2 * MOST_PAIRS)
+        return false;
+    for (int tap = 0; tap < taps->count; tap += 2) {
+        int first = weights ? weights[tap] : 1;
+        int second = tap + 1 == taps->count ? 0 : weights ? weights[tap + 1] : 1;
+        light &= abs(first) <= HEAVIEST_PAIRED && abs(second) <= HEAVIEST_PAIRED;
+        pairs->weights[tap / 2] = ((u8)first | (u32)(u8)second << 8) * 0x10001;
+    }
+    return light;
+}
+
+/* Unpacking works within 128 bits. This puts the two vectors that it made in order. */
+INLINE void after_unpacking(u16s *two)
+{
+    bits low = (bits)two[0], high = (bits)two[1];
+#ifdef __AVX512BW__
+    two[0] =
+        (u16s)_mm512_permutex2var_epi64(low, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), high);
+    two[1] =
+        (u16s)_mm512_permutex2var_epi64(low, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), high);
+#else
+    two[0] = (u16s)_mm256_inserti128_si256(low, _mm256_castsi256_si128(high), 1);
+    two[1] = (u16s)_mm256_permute2x128_si256(low, high, 0x31);
+#endif
+}
+
 #define EACH_VECTOR(i) UNROLLED for (int64_t i = 0; i < vectors; i++)
 
-#define DEFINE_TAPS(combine, FROM, SUM, TO)                                                        \
-    INLINE void blocks_##combine##_##FROM##_##SUM##_##TO(TO *out, const struct taps *taps,         \
-                                                         int64_t at, int64_t blocks)               \
+INLINE void sum_pairs(u16s *sums, const struct taps *taps, const struct pairs *pairs, int64_t at,
+                      int64_t vectors)
+{
+    EACH_VECTOR(i) sums[i] = all_u16(taps->start.as_u16);
+    for (int64_t pair = 0; 2 * pair < taps->count; pair++) {
+        const u8 *first = (const u8 *)taps->sources[2 * pair] + at;
+        const u8 *second = (const u8 *)taps->sources[smaller(2 * pair + 1, taps->count - 1)] + at;
+        bits weights = (bits)all_u32(pairs->weights[pair]);
+        UNROLLED
+        for (int64_t i = 0; i < vectors; i += 2) {
+            bits a = (bits)load_u8_u8(first + i * LANES(u16));
+            bits b = (bits)load_u8_u8(second + i * LANES(u16));
+            sums[i] += (u16s)WIDE(maddubs_epi16)(WIDE(unpacklo_epi8)(a, b), weights);
+            sums[i + 1] += (u16s)WIDE(maddubs_epi16)(WIDE(unpackhi_epi8)(a, b), weights);
+        }
+    }
+    UNROLLED
+    for (int64_t i = 0; i < vectors; i += 2)
+        after_unpacking(&sums[i]);
+}
+
+#define DEFINE_JOIN(combine, FROM, SUM, name)                                                      \
+    INLINE void join_##name(SUM##s *sums, const struct taps *taps, int64_t at, int64_t vectors)    \
     {                                                                                              \
-        const int64_t vectors = blocks * BLOCK_VECTORS(SUM);                                       \
-        const bool adds = COMBINE_##combine == COMBINE_ADD;                                        \
-        SUM##s sums[BLOCKS_AT_ONCE(SUM) * BLOCK_VECTORS(SUM)];                                     \
         EACH_VECTOR(i) sums[i] = all_##SUM(taps->start.as_##SUM);                                  \
         if (taps->partial) {                                                                       \
             EACH_VECTOR(i)                                                                         \
@@ -79,7 +141,7 @@ INLINE f32s shifted_f32(f32s x, int shift, bool to_even)
         }                                                                                          \
         for (int tap = 0; tap < taps->count; tap++) {                                              \
             const FROM *source = (const FROM *)taps->sources[tap] + at;                            \
-            if (adds && taps->weights) {                                                           \
+            if (COMBINE_##combine == COMBINE_ADD && taps->weights) {                               \
                 SUM##s weight = all_##SUM(((const SUM *)taps->weights)[tap]);                      \
                 EACH_VECTOR(i)                                                                     \
                 sums[i] =                                                                          \
@@ -90,26 +152,53 @@ INLINE f32s shifted_f32(f32s x, int shift, bool to_even)
                     take_##combine##_##SUM(load_##FROM##_##SUM(source + i * LANES(SUM)), sums[i]); \
             }                                                                                      \
         }                                                                                          \
+    }
+
+#define DEFINE_BLOCKS(combine, SUM, TO, name)                                                      \
+    INLINE void blocks_##name(TO *out, const struct taps *taps, const struct pairs *pairs,         \
+                              int64_t at, int64_t blocks)                                          \
+    {                                                                                              \
+        const int64_t vectors = blocks * BLOCK_VECTORS(SUM);                                       \
+        const bool adds = COMBINE_##combine == COMBINE_ADD;                                        \
+        SUM##s sums[8];                                                                            \
+        if (pairs) {                                                                               \
+            u16s paired[8];                                                                        \
+            sum_pairs(paired, taps, pairs, at, vectors);                                           \
+            EACH_VECTOR(i) sums[i] = (SUM##s)paired[i];                                            \
+        } else {                                                                                   \
+            join_##name(sums, taps, at, vectors);                                                  \
+        }                                                                                          \
         if (adds && taps->shift && taps->to_even) {                                                \
             EACH_VECTOR(i) sums[i] = shifted_##SUM(sums[i], taps->shift, true);                    \
         } else if (adds && taps->shift) {                                                          \
             EACH_VECTOR(i) sums[i] = shifted_##SUM(sums[i], taps->shift, false);                   \
         }                                                                                          \
+        if (sizeof(TO) < sizeof(SUM) && taps->wraps) {                                             \
+            EACH_VECTOR(i) sums[i] = wrapped_##SUM(sums[i], sizeof(TO), (TO)-1 < (TO)1);           \
+        }                                                                                          \
         UNROLLED                                                                                   \
         for (int64_t i = 0; i < blocks; i++)                                                       \
             store_##SUM##_##TO(out + at + i * BLOCK, sums + i * BLOCK_VECTORS(SUM));               \
-    }                                                                                              \
-    static void taps_##combine##_##FROM##_##SUM##_##TO(void *out, const struct taps *given,        \
-                                                       int64_t count)                              \
+    }
+
+#define DEFINE_NAMED(combine, FROM, SUM, TO, name)                                                 \
+    DEFINE_JOIN(combine, FROM, SUM, name)                                                          \
+    DEFINE_BLOCKS(combine, SUM, TO, name)                                                          \
+    static void taps_##name(void *out, const struct taps *given, int64_t count)                    \
     {                                                                                              \
         const struct taps taps = *given;                                                           \
         const int64_t blocks = BLOCKS_AT_ONCE(SUM);                                                \
+        struct pairs pairs;                                                                        \
+        bool paired =                                                                              \
+            sizeof(FROM) == 1 && sizeof(SUM) == 2 && !taps.partial && pair_up(&pairs, &taps);      \
         int64_t at = 0;                                                                            \
         for (; blocks > 1 && at + (blocks - 1) * BLOCK < count; at += blocks * BLOCK)              \
-            blocks_##combine##_##FROM##_##SUM##_##TO(out, &taps, at, blocks);                      \
+            blocks_##name(out, &taps, paired ? &pairs : NULL, at, blocks);                         \
         for (; at < count; at += BLOCK)                                                            \
-            blocks_##combine##_##FROM##_##SUM##_##TO(out, &taps, at, 1);                           \
+            blocks_##name(out, &taps, paired ? &pairs : NULL, at, 1);                              \
     }
+#define DEFINE_TAPS(combine, FROM, SUM, TO)                                                        \
+    DEFINE_NAMED(combine, FROM, SUM, TO, combine##_##FROM##_##SUM##_##TO)
 
 #define IN_ONE_TYPE(F, T) F(ADD, T, T, T) F(MIN, T, T, T) F(MAX, T, T, T)
 #define ALL_TAPS(F)                                                                                \

@@ -60,6 +60,36 @@ INLINE f32s maximum_f32s(f32s a, f32s b)
     return -minimum_f32s(-a, -b);
 }
 
+INLINE f64s minimum_f64s(f64s a, f64s b)
+{
+    return (f64s)((u64s)WIDE(min_pd)(a, b) | (u64s)WIDE(min_pd)(b, a));
+}
+
+/* By a count from 1 to one less than T's bits. U is T without a sign. */
+#define DEFINE_SHIFTED(T, U)                                                                       \
+    INLINE T##s shifted_##T(T##s x, int shift, bool to_even)                                       \
+    {                                                                                              \
+        T##s whole = x >> shift;                                                                   \
+        U##s dropped = all_##U((U)((1U << shift) - 1));                                            \
+        U##s carry = (((U##s)x & dropped) + (dropped >> 1) + ((U##s)whole & 1)) >> shift;          \
+        return to_even ? (T##s)((U##s)whole + carry) : whole;                                      \
+    }
+DEFINE_SHIFTED(u8, u8)
+DEFINE_SHIFTED(u16, u16)
+DEFINE_SHIFTED(i16, u16)
+DEFINE_SHIFTED(u32, u32)
+DEFINE_SHIFTED(i32, u32)
+
+/* `to` is aligned for a vector. */
+INLINE void put_past_caches(void *to, bits vector)
+{
+#ifdef __AVX512BW__
+    _mm512_stream_si512(to, vector);
+#else
+    _mm256_stream_si256(to, vector);
+#endif
+}
+
 INLINE half_bits load_half(const void *from)
 {
     half_bits half;
@@ -83,6 +113,17 @@ DEFINE_LOAD(u8, i32, cvtepu8_epi32, load_quarter)
 DEFINE_LOAD(u16, i32, cvtepu16_epi32, load_half)
 DEFINE_LOAD(i16, i32, cvtepi16_epi32, load_half)
 DEFINE_LOAD(f16, f32, cvtph_ps, load_half)
+
+#ifdef __AVX512BW__
+#define HALF_AS_FLOATS _mm256_castsi256_ps
+#else
+#define HALF_AS_FLOATS _mm_castsi128_ps
+#endif
+
+INLINE f64s load_f32_f64(const f32 *from)
+{
+    return WIDE(cvtps_pd)(HALF_AS_FLOATS(load_half(from)));
+}
 
 /* Packing works within 128 bits. These put in order what one round of it, or two, has mixed. */
 INLINE bits after_one_pack(bits packed)
