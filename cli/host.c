@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "pages.h"
 #include "problem.h"
 
 bool host_layout(weft_view *view, weft_type type, int rank, const int64_t *shape)
@@ -27,8 +28,8 @@ size_t host_size(const weft_view *view)
 
 bool host_allocate(weft_view *view)
 {
-    view->data = allocate(host_size(view), 1);
-    return view->data;
+    view->data = allocate_pages(host_size(view));
+    return view->data || work_failed("out of memory: %zu bytes wanted", host_size(view));
 }
 
 bool host_read(weft_view *view, FILE *file, const char *path)

@@ -18,6 +18,7 @@ struct staged_file {
     char *temporary;     /* NULL unless it exists, and the file is among `temporaries` */
     FILE *stream;
     mode_t mode;
+    bool replaces;
     struct staged_file *next;
     LIST_ENTRY(staged_file) link;
 };
@@ -28,8 +29,7 @@ struct protected_file {
     enum role { INPUT, REPLACEABLE_INPUT, OUTPUT } role;
 };
 
-/* Held for every change to a folder, so that no thread and no signal comes between a check and it.
- */
+/* Held from a check to its change of a folder, so that no thread or signal comes between. */
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static LIST_HEAD(, staged_file) temporaries;
 static void *protected_files;
@@ -173,6 +173,7 @@ static bool check_target(const struct staging *staging, struct staged_file *file
     if (stat(file->target, &status) != 0)
         return errno == ENOENT || cannot_write(file->path);
     file->mode = status.st_mode & ACCESSPERMS;
+    file->replaces = true;
     if (!S_ISREG(status.st_mode))
         return work_failed("cannot write %s: it exists and is not a regular file", file->path);
     return staging_allows(staging, file->path, file->target, &kept) &&
@@ -263,7 +264,9 @@ bool staging_commit(struct staging *staging)
     for (const struct staged_file *file = staging->files; file; file = file->next) {
         /* Some file systems have no permissions, which is no reason to lose the result. */
         fchmod(fileno(file->stream), file->mode);
-        if (ferror(file->stream) || fflush(file->stream) != 0 || fsync(fileno(file->stream)) != 0)
+        /* An old file must not go before the new one is on the disk. */
+        if (ferror(file->stream) || fflush(file->stream) != 0 ||
+            (file->replaces && fsync(fileno(file->stream)) != 0))
             return cannot_write(file->path);
     }
     pthread_mutex_lock(&lock);

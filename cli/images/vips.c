@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <vips/vips.h>
 
+#include "../pages.h"
 #include "codec.h"
 #include "planar_tiff.h"
 
@@ -89,7 +90,7 @@ static int turn_upright(VipsImage *image, VipsImage **upright)
 static bool decode(weft_view *view, VipsImage *image, weft_error *error)
 {
     size_t size = VIPS_IMAGE_SIZEOF_IMAGE(image);
-    void *pixels = malloc(size);
+    void *pixels = allocate_pages(size);
     if (!pixels) {
         snprintf(error->message, sizeof error->message, "out of memory: %zu bytes wanted", size);
         return false;
@@ -118,17 +119,19 @@ static VipsImage *open_source(VipsSource *source, weft_error *error)
 {
     if (starts_with(source, "PF\n") || starts_with(source, "Pf\n"))
         return refuse(error, "libvips may turn a PFM file upside down; convert it to TIFF or .npy");
-    VipsImage *image;
+    VipsImage *image = NULL;
     if (starts_with(source, "BM")) { /* its loader is only found from the whole file */
         size_t size = 0;
         const void *bytes = vips_source_map(source, &size);
         image = bytes ? vips_image_new_from_buffer(bytes, size, "", NULL) : NULL;
-    } else if (vips_foreign_find_load_source(source)) {
-        vips_error_clear(); /* of the loaders that declined */
-        image = vips_image_new_from_source(source, "", "fail_on", VIPS_FAIL_ON_WARNING, "access",
-                                           VIPS_ACCESS_SEQUENTIAL, NULL);
     } else {
-        return refuse(error, "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
+        const char *loader = vips_foreign_find_load_source(source);
+        if (!loader)
+            return refuse(error,
+                          "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
+        vips_error_clear(); /* of the loaders that declined */
+        vips_call(loader, source, &image, "fail_on", VIPS_FAIL_ON_WARNING, "access",
+                  VIPS_ACCESS_SEQUENTIAL, NULL);
     }
     if (!image)
         take_vips_error(error, UNREADABLE);
