@@ -26,7 +26,7 @@ if(NOT (WEFT_IMAGES AND WEFT_VIPS_FOUND))
 endif()
 
 # libvips brings about a hundred shared libraries, so it is loaded with the first image.
-add_library(weft_images MODULE images/vips.c images/planar_tiff.c)
+add_library(weft_images MODULE images/vips.c images/netpbm.c images/planar_tiff.c)
 target_link_libraries(weft_images PRIVATE weft PkgConfig::WEFT_VIPS Threads::Threads)
 set_target_properties(
   weft_images PROPERTIES PREFIX "" OUTPUT_NAME weft-images

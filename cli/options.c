@@ -116,13 +116,17 @@ static bool add_input(struct options *options, const char *text)
 {
     struct bindings *inputs = &options->inputs;
     bool is_batch = options->command == BATCH;
+    bool has_dash = strncmp(text, "\u2013", 3) == 0 || strncmp(text, "\u2014", 3) == 0;
+    if (has_dash && access(text, F_OK) != 0)
+        return wrong_use("'%s' starts with a typographic dash; write a plain - or --", text);
     /* The shell's wildcards give names with '=' in them as they are. */
     if (is_batch && access(text, F_OK) == 0)
         inputs->items[inputs->count++].text = text;
     else if (!add_binding(inputs, "input", text))
         return false;
     return (is_batch && !inputs->items[inputs->count - 1].name) ||
-           is_distinct(inputs, "input", ", or use 'weft batch' for many files");
+           is_distinct(inputs, "input",
+                       ", put -o before an output, or use 'weft batch' for many files");
 }
 
 static bool follow_rule(struct options *options, const struct rule *rule)

@@ -102,6 +102,14 @@ int mend_planar_tiff(VipsSource *source, VipsImage *loaded, VipsImage **mended)
         return -1;
     bool planar = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
                   short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) > 1 && !TIFFIsTiled(tiff);
+    /* libvips converts these within JPEG alone, and would give others as if they were RGB. */
+    if (short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR &&
+        short_field(tiff, TIFFTAG_COMPRESSION) != COMPRESSION_JPEG &&
+        short_field(tiff, TIFFTAG_COMPRESSION) != COMPRESSION_OJPEG) {
+        vips_error("TIFF", "%s", "YCbCr needs JPEG compression; convert the file to RGB");
+        TIFFClose(tiff);
+        return -1;
+    }
     int status = planar ? read_planar(tiff, loaded, mended) : vips_copy(loaded, mended, NULL);
     TIFFClose(tiff);
     return status;

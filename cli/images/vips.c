@@ -8,6 +8,7 @@
 
 #include "../pages.h"
 #include "codec.h"
+#include "netpbm.h"
 #include "planar_tiff.h"
 
 enum { STEP_COUNT = 4, STRIP_ROWS = 16 };
@@ -120,7 +121,9 @@ static VipsImage *open_source(VipsSource *source, weft_error *error)
     if (starts_with(source, "PF\n") || starts_with(source, "Pf\n"))
         return refuse(error, "libvips may turn a PFM file upside down; convert it to TIFF or .npy");
     VipsImage *image = NULL;
-    if (starts_with(source, "BM")) { /* its loader is only found from the whole file */
+    if (is_plain_or_bitmap_netpbm(source)) {
+        image = read_netpbm(source);
+    } else if (starts_with(source, "BM")) { /* its loader is only found from the whole file */
         size_t size = 0;
         const void *bytes = vips_source_map(source, &size);
         image = bytes ? vips_image_new_from_buffer(bytes, size, "", NULL) : NULL;

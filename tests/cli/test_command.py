@@ -26,6 +26,8 @@ EDGES = "gray | gaussian(5) | gradient_magnitude(norm=l1) | greater(100)"
         (["bench", "1", "--json=yes"], "takes no value"),
         (["explain", "1", "-o", "a.npy"], "weft run"),
         (["run", "copy", "u8:2", "u8:3"], "only one input"),
+        (["run", "copy", "a.png", "b.png"], "put -o before an output"),
+        (["run", "copy", "u8:2", "\u2013o", "a.npy"], "typographic dash"),
         (["run", "a", "a=u8:2", "a=u8:3"], "twice"),
         (["run", "photo | gray", "u8:2x2"], "NAME=FILE"),
         (["run", "a", "a="], "names no file"),

@@ -79,6 +79,45 @@ def test_tiff_in_separate_planes(dtype, channels, rows_per_strip):
     assert_same(read("x.tif"), array)
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (b"P1\n3 2\n101\n0 1 0", [[0, 255, 0], [255, 0, 255]]),
+        (b"P4 3 2# bits\n\xa0\x40", [[0, 255, 0], [255, 0, 255]]),
+        (b"P2\r\n# 7\r\n2 1\r\n255\r\n1 # 7\r\n255", [[1, 255]]),
+        (b"P3 1 1 1023 1 2 1023\n", [[[1, 2, 1023]]]),
+    ],
+)
+def test_netpbm_text_and_bitmaps(content, expected):
+    Path("x.pnm").write_bytes(content)
+    assert run("copy", "x.pnm") == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"P1 3 2 101\n01 ",
+        b"P2 2 2 255 10 20 30",
+        b"P2 2 1 255 1 x",
+        b"P2 1 1 255 256",
+        b"P3 9999999 9999999 255 1",
+        b"P4 3 2\n\xa0",
+        b"P4 3",
+    ],
+)
+def test_damaged_netpbm_files_are_errors(content):
+    Path("x.pnm").write_bytes(content)
+    assert "damaged" in refusal(1, "run", "copy", "x.pnm")
+
+
+def test_ycbcr_is_never_taken_for_rgb():
+    image = Image.new("RGB", (16, 16), (200, 30, 30)).convert("YCbCr")
+    image.save("x.tif", compression="jpeg", quality=100)
+    assert np.abs(read("x.tif")[0, 0] - np.array([200, 30, 30])).max() <= 3
+    image.save("x.tif")
+    assert "YCbCr" in refusal(1, "run", "copy", "x.tif")
+
+
 def test_pfm_is_refused():
     Path("x.pfm").write_bytes(b"Pf\n1 2\n-1.0\n" + struct.pack("<2f", 1, 2))
     assert "upside down" in refusal(1, "run", "copy", "x.pfm")
