@@ -29,3 +29,8 @@ SAME(STREAM_NON_BLOCKING, CU_STREAM_NON_BLOCKING);
 SAME(CAPTURE_MODE_GLOBAL, CU_STREAM_CAPTURE_MODE_GLOBAL);
 SAME(CAPTURE_MODE_RELAXED, CU_STREAM_CAPTURE_MODE_RELAXED);
 SAME(LOOKUP_LEGACY_STREAM, CU_GET_PROC_ADDRESS_LEGACY_STREAM);
+SAME(LAUNCH_MAY_OVERLAP, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION);
+SAME(sizeof(struct cu_launch), sizeof(CUlaunchConfig));
+SAME(offsetof(struct cu_launch, stream), offsetof(CUlaunchConfig, hStream));
+SAME(sizeof(struct cu_launch_attribute), sizeof(CUlaunchAttribute));
+SAME(offsetof(struct cu_launch_attribute, value), offsetof(CUlaunchAttribute, value));

@@ -48,6 +48,18 @@ inline void __syncthreads()
     standin_self.meet_block();
 }
 
+// Shared memory starts as garbage, so the vote is cleared first.
+inline int __syncthreads_or(int vote)
+{
+    static int any;
+    __syncthreads();
+    any = 0;
+    __syncthreads();
+    any |= vote != 0;
+    __syncthreads();
+    return any;
+}
+
 inline void __threadfence()
 {
 }

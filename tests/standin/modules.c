@@ -79,23 +79,23 @@ cu_result standin_OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu_func
     return !function || shared_size ? INVALID_VALUE : 0;
 }
 
-cu_result standin_LaunchKernel(cu_function function, unsigned grid_x, unsigned grid_y,
-                               unsigned grid_z, unsigned block_x, unsigned block_y,
-                               unsigned block_z, unsigned shared_size, cu_stream stream,
-                               void **parameters, void **extra)
+cu_result standin_LaunchKernelEx(const struct CUlaunchConfig_st *config, cu_function function,
+                                 void **parameters, void **extra)
 {
+    const struct cu_launch *launch = (const void *)config;
+    const unsigned *grid = launch->grid, *block = launch->block;
     cu_module module = (cu_module)function;
     if (module->context != current_context())
         return INVALID_CONTEXT;
-    if (!grid_x || grid_x > INT_MAX || !block_x || block_x > MAX_THREADS ||
-        grid_y * grid_z * block_y * block_z != 1 || shared_size || extra)
+    if (!grid[0] || grid[0] > INT_MAX || !block[0] || block[0] > MAX_THREADS ||
+        grid[1] * grid[2] * block[1] * block[2] != 1 || launch->shared_size || extra)
         return INVALID_VALUE;
     struct work work = {
         .kind = WORK_KERNEL,
         .module = module->module,
-        .blocks = grid_x,
-        .threads = block_x,
+        .blocks = grid[0],
+        .threads = block[0],
         .byte_count = module->module->parameter_size,
     };
-    return stream_add(stream, &work, parameters[0]);
+    return stream_add(launch->stream, &work, parameters[0]);
 }

@@ -27,6 +27,23 @@ enum {
 enum { MEMORY_TYPE_HOST = 1, MEMORY_TYPE_DEVICE = 2 };
 enum { STREAM_NON_BLOCKING = 1, CAPTURE_MODE_RELAXED = 2, LOOKUP_LEGACY_STREAM = 1 };
 
+enum { LAUNCH_MAY_OVERLAP = 6 };
+
+struct cu_launch_attribute {
+    unsigned id;
+    _Alignas(8) int value[16];
+};
+
+/* The driver's struct CUlaunchConfig_st. */
+struct cu_launch {
+    unsigned grid[3], block[3], shared_size;
+    cu_stream stream;
+    struct cu_launch_attribute *attributes;
+    unsigned attribute_count;
+};
+
+struct CUlaunchConfig_st;
+
 /* Each function's name after "cu", the version that brought this signature, and its parameters. */
 #define DRIVER_FUNCTIONS(X)                                                                        \
     X(Init, 2000, unsigned flags)                                                                  \
@@ -67,9 +84,8 @@ enum { STREAM_NON_BLOCKING = 1, CAPTURE_MODE_RELAXED = 2, LOOKUP_LEGACY_STREAM =
     X(ModuleGetFunction, 2000, cu_function *function, cu_module module, const char *name)          \
     X(OccupancyMaxActiveBlocksPerMultiprocessor, 6050, int *blocks, cu_function function,          \
       int threads, size_t shared_size)                                                             \
-    X(LaunchKernel, 4000, cu_function function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
-      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,                  \
-      cu_stream stream, void **parameters, void **extra)
+    X(LaunchKernelEx, 11060, const struct CUlaunchConfig_st *launch, cu_function function,         \
+      void **parameters, void **extra)
 
 #define DRIVER_MEMBER(name, version, ...) cu_result (*name)(__VA_ARGS__);
 struct driver {

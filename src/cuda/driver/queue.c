@@ -1,5 +1,7 @@
 #include "cuda/driver/queue.h"
 
+#include <stdlib.h>
+
 #include "base/sizes.h"
 #include "cuda/driver/memory.h"
 #include "cuda/emit/kernel.h"
@@ -129,7 +131,17 @@ weft_status queue_clear(const struct queue *queue, void *memory, size_t size, we
 weft_status queue_launch(const struct queue *queue, cu_function function, int blocks, int threads,
                          void *parameter, weft_error *error)
 {
-    cu_result result = cu.LaunchKernel(function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
-                                       queue->handle, &parameter, NULL);
+    /* Such kernels wait for earlier ones themselves: see await_earlier_kernels. Older drivers
+     * cannot capture this in a graph. */
+    const struct gpu *gpu = &queue->context->gpu;
+    bool overlaps = gpu->architecture >= 90 && gpu->driver_version >= 12030 && !getenv("K_NOPDL");
+    struct cu_launch launch = {
+        .grid = {(unsigned)blocks, 1, 1},
+        .block = {(unsigned)threads, 1, 1},
+        .stream = queue->handle,
+        .attributes = &(struct cu_launch_attribute){LAUNCH_MAY_OVERLAP, {1}},
+        .attribute_count = overlaps,
+    };
+    cu_result result = cu.LaunchKernelEx((const void *)&launch, function, &parameter, NULL);
     return driver_status(result, "launch a kernel", error);
 }

@@ -115,9 +115,28 @@ static bool is_fetched(const struct emitter *emitter, int32_t layer, int32_t ind
            transfer_in(emitter, layer, index) != MOVE_CONSTANT;
 }
 
+static void emit_constants(struct emitter *emitter, int32_t layer)
+{
+    const struct layer *of = &emitter->stage->layers[layer];
+    emit(emitter, "    struct constants {\n        const arguments &a;\n");
+    for (int32_t i = 0; i < of->access_count; i++) {
+        const struct access *access = &of->accesses[i];
+        if (access->buffer < 0 || transfer_in(emitter, layer, i) != MOVE_CONSTANT)
+            continue;
+        for (int32_t k = 0; k < access->field_count; k++) {
+            const char *type = scalar_name(access->fields[k].type);
+            emit(emitter,
+                 "        %s field%d_%d = read_global<%s>(access%d_%d::row(a, {}) + %d);\n", type,
+                 i, k, type, layer, i, access->fields[k].offset);
+        }
+    }
+    emit(emitter, "    };\n");
+}
+
 void emit_loading(struct emitter *emitter, int32_t layer)
 {
     const struct layer *of = &emitter->stage->layers[layer];
+    emit_constants(emitter, layer);
     emit(emitter, "    struct fetched {\n");
     for (int32_t i = 0; i < of->access_count; i++)
         if (is_fetched(emitter, layer, i))
@@ -147,8 +166,7 @@ void emit_load(struct emitter *emitter, int32_t layer, const struct instruction 
         emit(emitter, "f.pixels%d.field<%s>(i, %d)", load->source, scalar_name(load->type),
              access->fields[load->part].offset);
     else if (transfer_in(emitter, layer, load->source) == MOVE_CONSTANT)
-        emit(emitter, "read_constant((const %s *)(access%d_%d::row(a, p) + %d))",
-             scalar_name(load->type), layer, load->source, access->fields[load->part].offset);
+        emit(emitter, "c.field%d_%d", load->source, load->part);
     else
         emit(emitter, "f.field%d_%d[i]", load->source, load->part);
 }

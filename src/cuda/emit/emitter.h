@@ -12,6 +12,7 @@ struct emitter {
     struct kernel *kernel;
     FILE *out;
     bool too_many_words;
+    bool rounds_points; /* the text needs kernels/rounded.cuh */
 };
 
 /* text.c */

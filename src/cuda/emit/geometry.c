@@ -34,7 +34,7 @@ static bool is_constant(const struct stage *stage, const struct access *access)
     for (int axis = 0; axis < stage->rank; axis++)
         if (access->terms[axis].stride != 0)
             return false;
-    return !stage->in_place || stage->sizes[stage->rank - 1] > 1;
+    return !access->item.mixed;
 }
 
 enum transfer transfer_of(const struct stage *stage, const struct access *access, int points)

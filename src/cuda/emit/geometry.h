@@ -30,7 +30,7 @@ enum transfer {
     MOVE_PACKED,  /* whole pixels, in chunks */
     MOVE_FIELDS,  /* each field of each point */
     MOVE_ONCE,    /* each field once, for all of a lane's points */
-    MOVE_CONSTANT /* the same for the whole stage, so left to the compiler */
+    MOVE_CONSTANT /* each field once, for a whole batch of rows */
 };
 
 enum transfer transfer_of(const struct stage *stage, const struct access *access, int points);

@@ -94,7 +94,8 @@ static void emit_body(struct emitter *emitter)
     emit_stage(emitter);
     emit(emitter,
          "extern \"C\" __global__ void __launch_bounds__(THREADS, %d) " KERNEL_NAME
-         "(const __grid_constant__ arguments a)\n{\n    run_%s<stage>(a);\n}\n",
+         "(const __grid_constant__ arguments a)\n{\n    await_earlier_kernels();\n    "
+         "run_%s<stage>(a);\n}\n",
          emitter->geometry.least_blocks, skeletons[stage->kind]);
 }
 
@@ -107,8 +108,11 @@ static void emit_head(struct emitter *emitter)
     emit(emitter, "constexpr int RANK = %d, WARPS = %d, WARP_BYTES = %d;\n", emitter->stage->rank,
          geometry->warps, (int)round_up(geometry->warp_bytes, 16));
     emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
+    emit(emitter, "#define K_X %s\n#define K_Y %s\n", getenv("K_X") ? getenv("K_X") : "0",
+         getenv("K_Y") ? getenv("K_Y") : "0");
     const char *const needed[] = {
         "store", geometry->tiled ? "tile" : "walk", geometry->swept ? "sweep" : NULL,
+        emitter->rounds_points ? "rounded" : NULL,
         emitter->stage->kind != STAGE_MAP ? skeletons[emitter->stage->kind] : NULL};
     for (int i = 0; i < COUNT_OF(needed); i++)
         if (needed[i])

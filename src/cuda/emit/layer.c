@@ -1,4 +1,7 @@
 /* A layer as a struct whose compute has a line for each instruction; see kernels/point.cuh. */
+#include <stdlib.h>
+
+#include "base/sizes.h"
 #include "cuda/emit/emitter.h"
 
 static void emit_call(struct emitter *emitter, const struct layer *layer,
@@ -65,16 +68,75 @@ static void emit_instruction(struct emitter *emitter, int32_t layer, int32_t ind
     emit(emitter, ";\n");
 }
 
+/* See kernels/rounded.cuh. */
+static bool takes_all_points(const struct instruction *instruction)
+{
+    return instruction->kind == DO_PRIMITIVE && instruction->type == SCALAR_f32 &&
+           (instruction->primitive == PRIMITIVE_divide ||
+            instruction->primitive == PRIMITIVE_square_root);
+}
+
+static bool is_read_after(const struct layer *layer, int32_t value, int32_t end)
+{
+    bool read = false;
+    for (int32_t i = end; i < layer->instruction_count; i++)
+        for (int k = 0; k < COUNT_OF(layer->instructions[i].operands); k++)
+            read |= layer->instructions[i].operands[k] == value;
+    for (int32_t i = 0; i < layer->result_count; i++)
+        read |= layer->results[i] == value;
+    return read;
+}
+
+/* The instructions from `begin` up to `end`, in a loop over the lane's points that it leaves open.
+ * A value vN that passes from one loop to another does so in the array allN. */
+static void emit_loop(struct emitter *emitter, int32_t layer, int32_t begin, int32_t end)
+{
+    const struct layer *of = &emitter->stage->layers[layer];
+    bool is_last = end == of->instruction_count;
+    for (int32_t i = begin; i < end && !is_last; i++)
+        if (is_read_after(of, i, end))
+            emit(emitter, "        %s all%d[V];\n", scalar_name(of->instructions[i].type), i);
+    emit(emitter, "#pragma unroll\n        for (int i = 0; i < V; i++) {\n");
+    for (int32_t i = 0; i < begin; i++)
+        if (is_read_after(of, i, begin))
+            emit(emitter, "            auto v%d = all%d[i];\n", i, i);
+    for (int32_t i = begin; i < end; i++) {
+        emit_instruction(emitter, layer, i);
+        if (!is_last && is_read_after(of, i, end))
+            emit(emitter, "            all%d[i] = v%d;\n", i, i);
+    }
+}
+
+static void emit_for_all_points(struct emitter *emitter, const struct instruction *instruction,
+                                int32_t index)
+{
+    emit(emitter, "        f32 all%d[V];\n        %s_points(all%d", index,
+         primitive_name(instruction->primitive), index);
+    for (int k = 0; k < primitive_arity(instruction->primitive); k++)
+        emit(emitter, ", all%d", instruction->operands[k]);
+    emit(emitter, ");\n");
+    emitter->rounds_points = true;
+}
+
 static void emit_compute(struct emitter *emitter, int32_t layer)
 {
     const struct layer *of = &emitter->stage->layers[layer];
     emit(emitter, "    template <class Context>\n    DEVICE void compute(const arguments &a, "
-                  "const point &p, const fetched &f, Context &context, results &r) {\n");
+                  "const point &p, const fetched &f, const constants &c, Context &context, "
+                  "results &r) {\n");
     emit_neighbour_calls(emitter, layer);
     emit_stores_begin(emitter, layer);
-    emit(emitter, "#pragma unroll\n        for (int i = 0; i < V; i++) {\n");
-    for (int32_t i = 0; i < of->instruction_count; i++)
-        emit_instruction(emitter, layer, i);
+    int32_t begin = 0;
+    for (int32_t i = 0; i < of->instruction_count; i++) {
+        if (takes_all_points(&of->instructions[i]) && emitter->geometry.layers[layer].points > 1 &&
+            !getenv("K_NATIVE")) {
+            emit_loop(emitter, layer, begin, i);
+            emit(emitter, "        }\n");
+            emit_for_all_points(emitter, &of->instructions[i], i);
+            begin = i + 1;
+        }
+    }
+    emit_loop(emitter, layer, begin, of->instruction_count);
     for (int32_t i = 0; i < of->result_count; i++)
         emit(emitter, "            r.values[%d][i] = v%d;\n", i, of->results[i]);
     emit(emitter, "        }\n");

@@ -8,6 +8,16 @@
 constexpr int LANES = 32;
 constexpr u32 ALL_LANES = 0xffffffff;
 
+/* From sm_90 on, a kernel is launched while the one before it still runs, so that starting costs
+ * no time. It must call this before it touches memory. */
+DEVICE void await_earlier_kernels()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    if (K_Y != 9) asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 DEVICE int lane()
 {
     return threadIdx.x % LANES;

@@ -121,8 +121,9 @@ DEVICE void evaluate(const arguments &a, const point &p, typename Layer::results
     typename Layer::fetched fetched;
     nothing context;
     Layer::fetch(a, p, fetched);
+    typename Layer::constants constants{a};
     Layer::complete(a, p, fetched);
-    Layer::compute(a, p, fetched, context, results);
+    Layer::compute(a, p, fetched, constants, context, results);
 }
 
 /* Runs `count` rows of a layer, at most BATCH, with all their loads in flight together.
@@ -140,6 +141,7 @@ DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf p
         points[i].to = i < count ? points[i].to : points[i].from;
         Layer::fetch(a, points[i], fetched[i]);
     }
+    typename Layer::constants constants{a};
     if constexpr (ORDERED) {
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
@@ -152,7 +154,7 @@ DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf p
             typename Layer::results results;
             if constexpr (!ORDERED)
                 Layer::complete(a, points[i], fetched[i]);
-            Layer::compute(a, points[i], fetched[i], context, results);
+            Layer::compute(a, points[i], fetched[i], constants, context, results);
             take(i, points[i], results);
         }
     }

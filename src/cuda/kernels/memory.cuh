@@ -137,7 +137,7 @@ DEVICE void write_global(i64 to, T value)
     }
 }
 
-/* For what no one writes while the kernel runs: the compiler may move and share these reads. */
+/* For a plan's tables, which no kernel writes: the compiler may move and share these reads. */
 template <class T>
 DEVICE T read_constant(const T *from)
 {

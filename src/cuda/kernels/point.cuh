@@ -8,7 +8,8 @@
  * in three calls, so that the loads of BATCH rows can be in flight together:
  *   fetch(a, p, fetched)      starts the loads, and waits for none
  *   complete(a, p, fetched)   lines them up, and fetches what lies at an edge
- *   compute(a, p, fetched, context, results)
+ *   compute(a, p, fetched, constants, context, results)
+ * Making a `constants` loads what is the same at every point.
  * All the lanes of a warp make each call together. */
 #pragma once
 

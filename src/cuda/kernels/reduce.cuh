@@ -52,15 +52,14 @@ DEVICE Totals read_fresh(const Totals *from)
 template <class Totals>
 DEVICE bool publish(Totals *slot, const Totals &totals, u32 *counter, u32 parts)
 {
-    __shared__ bool is_last;
+    bool is_last = false;
     if (threadIdx.x == 0) {
         *slot = totals;
         __threadfence();
         is_last = atomicInc(counter, parts - 1) == parts - 1;
         __threadfence();
     }
-    __syncthreads();
-    return is_last;
+    return __syncthreads_or(is_last);
 }
 
 template <class Stage>
