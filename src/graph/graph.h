@@ -100,6 +100,12 @@ struct sweep_rule {
     double settings[4];
 };
 
+/* A sweep's weights lie between -256 and 256. Over these types, those below 2^-96 count as 0. */
+static inline bool takes_coarse_weights(enum scalar_type source)
+{
+    return source == SCALAR_u8 || source == SCALAR_u16;
+}
+
 struct graph {
     struct node *nodes;
     char *details;

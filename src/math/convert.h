@@ -33,13 +33,15 @@
         return convert_f32_bf16(to_f32(x));                                                        \
     }
 
-/* A GPU converts at an eighth of the rate at which it adds. The low bits of 1.5 * 2^23 count ones.
- */
+/* A GPU converts whole words four times as fast as the narrow types that its compiler would see. */
 #ifdef __CUDA_ARCH__
 #define DEFINE_TO_F32(FROM)                                                                        \
     MATH f32 convert_##FROM##_f32(FROM x)                                                          \
     {                                                                                              \
-        return sizeof(FROM) < 4 ? f32_from_bits(0x4b400000 + (u32)x) - 12582912.0F : (f32)x;       \
+        f32 result = (f32)x;                                                                       \
+        if (sizeof(FROM) < 4)                                                                      \
+            asm("cvt.rn.f32.s32 %0, %1;" : "=f"(result) : "r"((i32)x));                            \
+        return result;                                                                             \
     }
 #else
 #define DEFINE_TO_F32(FROM) DEFINE_CAST(FROM, f32)

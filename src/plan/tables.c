@@ -1,4 +1,5 @@
 /* The constant tables of a schedule: literal arrays, and the spans and weights of sweeps. */
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -94,6 +95,7 @@ static void fill_sweep(struct planner *planner, node_id id)
     void *weights = planner->schedule->tables + planner->buffers[plan->weights].offset;
     double *exact = planner_allocate(planner, &planner->arena, plan->longest, sizeof *exact);
     struct span_walk walk = span_walk_of(planner, sweep);
+    bool coarse = takes_coarse_weights(planned_node(planner, sweep->operands[0])->type);
     uint32_t filled = 0;
     for (int64_t i = 0; exact && i < walk.count; i++) {
         bool own = has_own_weights(&walk, i);
@@ -101,7 +103,8 @@ static void fill_sweep(struct planner *planner, node_id id)
         spans[i].weights = own ? filled : 0;
         for (int32_t k = 0; own && k < spans[i].count; k++, filled++) {
             if (sweep->type == SCALAR_f32)
-                ((float *)weights)[filled] = (float)exact[k];
+                ((float *)weights)[filled] =
+                    coarse && fabs(exact[k]) < 0x1p-96 ? 0 : (float)exact[k];
             else
                 ((double *)weights)[filled] = exact[k];
         }

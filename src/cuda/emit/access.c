@@ -142,7 +142,11 @@ void emit_loading(struct emitter *emitter, int32_t layer)
         if (is_fetched(emitter, layer, i))
             emit_fetched(emitter, layer, i);
     emit(emitter,
-         "    };\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
+         "    };\n    DEVICE bool covers(const arguments &a, const point &p) { return true");
+    for (int32_t i = 0; i < of->access_count; i++)
+        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
+            emit(emitter, " & decltype(fetched::pixels%d)::covers(a, p)", i);
+    emit(emitter, "; }\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
     for (int32_t i = 0; i < of->access_count; i++) {
         bool packed = transfer_in(emitter, layer, i) == MOVE_PACKED;
         if (is_fetched(emitter, layer, i) && packed)
@@ -182,8 +186,9 @@ void emit_stores_begin(struct emitter *emitter, int32_t layer)
     const struct layer *of = &emitter->stage->layers[layer];
     for (int32_t i = 0; i < of->access_count; i++)
         if (is_packed_store(emitter, layer, i))
-            emit(emitter, "        packed_store<access%d_%d, V, %d> pixels%d;\n", layer, i,
-                 (int)x_term(emitter->stage, &of->accesses[i])->stride, i);
+            emit(emitter, "        packed_store<access%d_%d, V, %d, u%d> pixels%d;\n", layer, i,
+                 (int)x_term(emitter->stage, &of->accesses[i])->stride, unit_bits(&of->accesses[i]),
+                 i);
 }
 
 void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store)

@@ -175,6 +175,12 @@ static void set_layer(struct geometry *geometry, const struct stage *stage, int3
                             x_term(stage, &layer->accesses[i])->stride * points * LANES + 16);
 }
 
+/* As struct cell in kernels/sweep.cuh, whose gaps add up to an eighth. */
+static int cell_bytes(int used)
+{
+    return (int)round_up(used, used <= 8 ? 4 : 16);
+}
+
 /* Readers come after their sources, so going backward meets each sweep before its layer. */
 static void set_layers(struct geometry *geometry, const struct stage *stage, int points)
 {
@@ -190,13 +196,14 @@ static void set_layers(struct geometry *geometry, const struct stage *stage, int
             const struct layer *source = &stage->layers[sweep->layer];
             int own = geometry->layers[index].points;
             if (sweep->along_x) {
-                int bytes = source->result_count * scalar_size(sweep->type) * LANES;
+                int bytes = cell_bytes(source->result_count * scalar_size(sweep->type)) * LANES;
                 own = points_for_layer(
                     stage, source,
                     knob("K_SV", sweep->source_length * 4 > sweep->length * 5 ? 8 : 4));
                 while (own > 1 && own * bytes > 4096)
                     own /= 2;
-                geometry->warp_bytes = (int)larger(geometry->warp_bytes, (int64_t)own * bytes);
+                geometry->warp_bytes =
+                    (int)larger(geometry->warp_bytes, (int64_t)own * bytes * 9 / 8);
             }
             set_layer(geometry, stage, sweep->layer, own,
                       sweep->along_x ? 1 : knob("K_TAPS", sweep->longest <= 2 ? 2 : 3));
@@ -355,6 +362,8 @@ struct geometry geometry_of(const struct stage *stage)
         geometry.warps = knob("K_WARPS", 8);
         set_layers(&geometry, stage, points);
     }
+    geometry.has_inner =
+        knob("K_INNER", work_in(&stage->layers[stage->body]) <= UNROLLED_INSTRUCTIONS / 4);
     count_pieces(&geometry, stage);
 
     geometry.wide = !is_narrow(geometry.groups * geometry.pieces_in_group);

@@ -8,10 +8,11 @@ enum { LANES = 32 };
 
 struct geometry {
     /* These select code. */
-    bool wide;    /* coordinates or strides need 64 bits */
-    bool tiled;   /* the stage has windows */
-    bool swept;   /* it has sweeps */
-    bool one_row; /* each group is one row */
+    bool wide;      /* coordinates or strides need 64 bits */
+    bool tiled;     /* the stage has windows */
+    bool swept;     /* it has sweeps */
+    bool one_row;   /* each group is one row */
+    bool has_inner; /* the middle of that row gets code of its own */
     int warps, least_blocks;
     int warp_bytes;
     int tile_height, halo_lanes;

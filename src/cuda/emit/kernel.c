@@ -49,8 +49,9 @@ static void emit_stage(struct emitter *emitter)
     const struct geometry *geometry = &emitter->geometry;
     emit(emitter, "struct stage {\n    typedef layer%d body;\n    typedef %s_walk walk;\n",
          stage->body, geometry->tiled ? "tile" : "flat");
-    emit(emitter, "    static constexpr int GROUP_RANK = %d, ONE_ROW = %d, ORDERED = %d;\n",
-         stage->group_rank, geometry->one_row, stage->ordered);
+    emit(emitter,
+         "    static constexpr int GROUP_RANK = %d, ONE_ROW = %d, ORDERED = %d, HAS_INNER = %d;\n",
+         stage->group_rank, geometry->one_row, stage->ordered, geometry->has_inner);
     if (geometry->swept)
         emit_number(emitter, "width", geometry->width);
     else

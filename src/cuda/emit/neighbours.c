@@ -29,7 +29,9 @@ static void emit_sweep(struct emitter *emitter, int32_t layer, int32_t index)
 {
     const struct sweep *sweep = &emitter->stage->layers[layer].sweeps[index];
     emit(emitter, "struct sweep%d_%d {\n    typedef layer%d source;\n", layer, index, sweep->layer);
-    emit(emitter, "    static constexpr bool WEIGHTED = %d;\n", sweep->weighted);
+    emit(emitter, "    static constexpr bool WEIGHTED = %d, AS_SUBNORMALS = %d;\n", sweep->weighted,
+         sweep->weighted && sweep->type == SCALAR_f32 &&
+             takes_coarse_weights(result_type(&emitter->stage->layers[sweep->layer])));
     emit_summing(emitter, sweep->layer, sweep->combine, sweep->type);
     emit_sweep_join(emitter, sweep);
     emit(emitter,

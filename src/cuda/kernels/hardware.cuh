@@ -14,7 +14,8 @@ DEVICE void await_earlier_kernels()
 {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
-    if (K_Y != 9) asm volatile("griddepcontrol.launch_dependents;");
+    if (K_Y != 9)
+        asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 

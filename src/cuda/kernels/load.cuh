@@ -16,47 +16,67 @@ struct packed_load {
     static constexpr int COUNT = ((V - 1 + PHASE) >> SHIFT) + 1;
     static constexpr int BYTES = (COUNT * PIXEL + 3) / 4 * 4, CHUNK = chunk_size(BYTES);
     static constexpr bool MAY_SKEW = CHUNK > sizeof(Unit);
-    static constexpr int AT_EDGE = -1;
-
     u32 words[(BYTES + CHUNK) / 4];
-    int skew; /* bytes between the first chunk and the first pixel, or AT_EDGE */
+    int skew; /* bytes between the first chunk and the first pixel */
+    bool at_edge;
 
     static constexpr __device__ int points_in(int bytes)
     {
         return (bytes + PIXEL - 1) / PIXEL << SHIFT;
     }
 
+    /* Whether the lanes from `first` to `last` may load. A skewed load takes in up to a chunk on
+     * each side, which must be in the row too. */
+    DEVICE bool fits(const arguments &a, const point &p, coord first, coord last, bool skewed)
+    {
+        int margin = skewed ? points_in(CHUNK) : 0;
+        return (first - margin >= Access::run_begin(a)) &
+               (last + points_in(BYTES) + margin <= Access::run_end(a, p));
+    }
+
+    DEVICE bool covers(const arguments &a, const point &p)
+    {
+        return fits(a, p, p.from, p.to - V, is_skewed(a, p));
+    }
+
+    DEVICE i64 address_of(const arguments &a, const point &p, coord x)
+    {
+        return Access::row(a, p) + (i64)((x + Access::run_offset(a)) >> SHIFT) * PIXEL;
+    }
+
+    /* Lanes that overlap differ in their skews. */
+    DEVICE bool is_skewed(const arguments &a, const point &p)
+    {
+        constexpr bool SAME_SKEWS = (V >> SHIFT) * PIXEL % CHUNK == 0;
+        return MAY_SKEW && (!SAME_SKEWS || ((int)address_of(a, p, p.from) & (CHUNK - 1)) != 0);
+    }
+
+    /* All that depends on x alone is kept apart, so that the rows of a band share it. */
     __device__ __forceinline__ void fetch(const arguments &a, const point &p)
     {
         coord x = p.at[X];
-        i64 address = Access::row(a, p) + (i64)((x + Access::run_offset(a)) >> SHIFT) * PIXEL;
+        i64 address = address_of(a, p, x);
         skew = MAY_SKEW ? (int)address & (CHUNK - 1) : 0;
-        /* A skewed load takes in up to a chunk on each side, which must be in the row too. */
-        int margin = skew ? points_in(CHUNK) : 0;
-        bool inside = x - margin >= Access::run_begin(a) &&
-                      x + points_in(BYTES) + margin <= Access::run_end(a, p);
-        bool wanted =
-            is_wanted<V>(p) &&
-            (!Access::ONLY_RUN || (x + V > Access::run_begin(a) && x < Access::run_end(a, p)));
-#pragma unroll
-        for (u32 &word : words)
-            word = 0;
-        if (wanted && inside)
-            load_global<BYTES>(words, address - skew);
-        if (wanted && inside && skew)
-            load_global<CHUNK>(words + BYTES / 4, address - skew + BYTES);
-        if (wanted && !inside)
-            skew = AT_EDGE;
+        bool inside = p.inner | fits(a, p, x, x, true) | (fits(a, p, x, x, false) & (skew == 0));
+        bool in_run = (x + V > Access::run_begin(a)) & (x < Access::run_end(a, p));
+        bool wanted = is_wanted<V>(p) & (!Access::ONLY_RUN | p.inner | in_run);
+        at_edge = wanted & !inside;
+        load_global_if<BYTES>(wanted & inside, words, address & -(i64)(MAY_SKEW ? CHUNK : 1));
+        if constexpr (MAY_SKEW)
+            load_global_if<CHUNK>(wanted & inside & (skew != 0), words + BYTES / 4,
+                                  (address & -(i64)CHUNK) + BYTES);
     }
 
     __device__ __forceinline__ void complete(const arguments &a, const point &p)
     {
-        if (!__any_sync(ALL_LANES, skew != 0))
+        if (!__any_sync(ALL_LANES, (skew != 0) | at_edge))
             return;
-        if (MAY_SKEW && skew > 0)
-            drop_bytes<BYTES / 4, CHUNK>(words, skew);
+        if constexpr (MAY_SKEW)
+            drop_bytes<BYTES / 4, CHUNK, sizeof(Unit)>(words, skew);
+        if (p.inner)
+            return;
 #pragma unroll 1
-        for (u32 edges = __ballot_sync(ALL_LANES, skew == AT_EDGE); edges; edges &= edges - 1)
+        for (u32 edges = __ballot_sync(ALL_LANES, at_edge); edges; edges &= edges - 1)
             gather_for(a, p, __ffs(edges) - 1);
     }
 
@@ -129,23 +149,25 @@ DEVICE void evaluate(const arguments &a, const point &p, typename Layer::results
 /* Runs `count` rows of a layer, at most BATCH, with all their loads in flight together.
  * `point_of(i)` places row i, and `take(i, p, results)` takes its results. If ORDERED, the whole
  * block's loads end before its stores begin. */
-template <class Layer, bool ORDERED = false, class Context, class PointOf, class Take>
+template <class Layer, int BATCH = Layer::BATCH, bool ORDERED = false, class Context, class PointOf,
+          class Take>
 DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf point_of, Take take)
 {
-    constexpr int BATCH = Layer::BATCH;
     typename Layer::fetched fetched[BATCH];
     point points[BATCH];
 #pragma unroll
     for (int i = 0; i < BATCH; i++) {
         points[i] = point_of(i);
-        points[i].to = i < count ? points[i].to : points[i].from;
+        points[i].idle = i >= count;
         Layer::fetch(a, points[i], fetched[i]);
     }
     typename Layer::constants constants{a};
     if constexpr (ORDERED) {
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            Layer::complete(a, points[i], fetched[i]);
+        for (int i = 0; i < BATCH; i++) {
+            if (i < count)
+                Layer::complete(a, points[i], fetched[i]);
+        }
         __syncthreads();
     }
 #pragma unroll

@@ -52,21 +52,32 @@ DEVICE void store_shared(void *to, const u32 *words)
  * These move 1, 2, 4, 8 or 16 aligned bytes. */
 #ifdef __CUDA_ARCH__
 
+#define IF_WANTED(flag, instruction)                                                               \
+    "{ .reg .pred p; setp.ne.u32 p, " flag ", 0; @p " instruction "; }"
+
 template <int SIZE>
-DEVICE void load_chunk(u32 *w, i64 from)
+DEVICE void load_chunk(u32 *w, i64 from, u32 wanted = true)
 {
     if constexpr (SIZE == 16)
-        asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
-                     : "l"(from));
+        asm volatile(IF_WANTED("%5", "ld.global.v4.u32 {%0, %1, %2, %3}, [%4]")
+                     : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3])
+                     : "l"(from), "r"(wanted));
     else if constexpr (SIZE == 8)
-        asm volatile("ld.global.v2.u32 {%0, %1}, [%2];" : "=r"(w[0]), "=r"(w[1]) : "l"(from));
+        asm volatile(IF_WANTED("%3", "ld.global.v2.u32 {%0, %1}, [%2]")
+                     : "+r"(w[0]), "+r"(w[1])
+                     : "l"(from), "r"(wanted));
     else if constexpr (SIZE == 4)
-        asm volatile("ld.global.u32 %0, [%1];" : "=r"(w[0]) : "l"(from));
+        asm volatile(IF_WANTED("%2", "ld.global.u32 %0, [%1]")
+                     : "+r"(w[0])
+                     : "l"(from), "r"(wanted));
     else if constexpr (SIZE == 2)
-        asm volatile("ld.global.u16 %0, [%1];" : "=r"(w[0]) : "l"(from));
+        asm volatile(IF_WANTED("%2", "ld.global.u16 %0, [%1]")
+                     : "+r"(w[0])
+                     : "l"(from), "r"(wanted));
     else
-        asm volatile("ld.global.u8 %0, [%1];" : "=r"(w[0]) : "l"(from));
+        asm volatile(IF_WANTED("%2", "ld.global.u8 %0, [%1]")
+                     : "+r"(w[0])
+                     : "l"(from), "r"(wanted));
 }
 
 template <int SIZE>
@@ -88,8 +99,10 @@ DEVICE void store_chunk(i64 to, const u32 *w)
 #else
 
 template <int SIZE>
-DEVICE void load_chunk(u32 *w, i64 from)
+DEVICE void load_chunk(u32 *w, i64 from, bool wanted = true)
 {
+    if (!wanted)
+        return;
     if constexpr (SIZE >= 4)
         load_shared<SIZE>(w, (const void *)from);
     else
@@ -109,19 +122,23 @@ DEVICE void store_chunk(i64 to, const u32 *w)
 
 #endif
 
+/* Zeros where `wanted` is false: undefined words would keep their registers for the whole kernel. */
 template <int BYTES>
-DEVICE void load_global(u32 *words, i64 from)
+DEVICE void load_global_if(bool wanted, u32 *words, i64 from)
 {
     constexpr int SIZE = chunk_size(BYTES);
 #pragma unroll
+    for (int i = 0; i < BYTES / 4; i++)
+        words[i] = 0;
+#pragma unroll
     for (int i = 0; i < BYTES; i += SIZE)
-        load_chunk<SIZE>(words + i / 4, from + i);
+        load_chunk<SIZE>(words + i / 4, from + i, wanted);
 }
 
 template <class T>
 DEVICE T read_global(i64 from)
 {
-    as_words<T> loaded;
+    as_words<T> loaded = {};
     load_chunk<sizeof(T)>(loaded.words, from);
     return loaded.value;
 }
@@ -178,8 +195,10 @@ DEVICE void pack(u32 *words, int offset, T value)
     }
 }
 
-/* Drops the first `skew` bytes, fewer than SPARE, of WORDS words and SPARE bytes more. */
-template <int WORDS, int SPARE>
+/* Drops the first `skew` bytes, a multiple of UNIT below SPARE, of WORDS words and SPARE bytes
+ * more.
+ */
+template <int WORDS, int SPARE, int UNIT = 1>
 DEVICE void drop_bytes(u32 *words, int skew)
 {
     constexpr int STEP = SPARE / 8;
@@ -190,6 +209,6 @@ DEVICE void drop_bytes(u32 *words, int skew)
                    : skew & STEP * 4 ? next
                                      : kept;
     }
-    if constexpr (STEP > 0)
-        drop_bytes<WORDS, SPARE / 2>(words, skew);
+    if constexpr (STEP > 0 && SPARE / 2 > UNIT)
+        drop_bytes<WORDS, SPARE / 2, UNIT>(words, skew);
 }

@@ -9,6 +9,7 @@
  *   fetch(a, p, fetched)      starts the loads, and waits for none
  *   complete(a, p, fetched)   lines them up, and fetches what lies at an edge
  *   compute(a, p, fetched, constants, context, results)
+ * covers(a, p) says whether the loads of points p.from to p.to lie well within their rows.
  * Making a `constants` loads what is the same at every point.
  * All the lanes of a warp make each call together. */
 #pragma once
@@ -21,24 +22,30 @@ constexpr int THREADS = WARPS * LANES, Y = RANK - 2, X = RANK - 1;
 struct point {
     coord at[RANK]; /* x is that of the lane's first point */
     coord from, to; /* the warp's wanted points of the row; others may get any value */
+    bool idle;      /* the row is not wanted after all */
+    /* All lanes' points are wanted, and the layer's `covers` holds. Set only as a constant, so that
+     * the tests fold away. */
+    bool inner;
 };
 
 template <int V>
 DEVICE bool is_wanted(const point &p)
 {
-    return p.at[X] + V > p.from && p.at[X] < p.to && p.from < p.to;
+    return p.inner || ((p.at[X] + V > p.from) & (p.at[X] < p.to) & (p.from < p.to) & !p.idle);
 }
 
 /* The nearest wanted x to that of the lane's point `i`, so that memory can be touched there. */
 DEVICE coord wanted_x(const point &p, int i)
 {
-    return most(least<coord>(p.at[X] + i, p.to - 1), p.from);
+    return p.inner ? p.at[X] + i : most(least<coord>(p.at[X] + i, p.to - 1), p.from);
 }
 
 /* In a body or a finish, where no lane straddles `from`: how many of the lane's points count. */
 template <int V>
 DEVICE int count_wanted(const point &p)
 {
+    if (p.inner)
+        return V;
     return p.at[X] < p.from ? 0 : (int)most<coord>(least<coord>(p.to - p.at[X], V), 0);
 }
 

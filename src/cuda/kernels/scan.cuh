@@ -128,7 +128,7 @@ DEVICE void scan_piece(const arguments &a, coord group, coord piece)
     using Body = typename Stage::body;
     using Finish = typename Stage::finish;
     constexpr int V = Body::V, BATCH = Body::BATCH;
-    point p;
+    point p = {};
     coord across;
     place_axes<0, Stage::GROUP_RANK>(a, p, group);
     place_piece<Stage>(a, p, piece, across, p.at[Y]);

@@ -26,11 +26,27 @@ static __device__ __noinline__ void flush_warp_memory(i64 address, int size)
     __syncwarp();
 }
 
+/* The same for up to BYTES a lane, where the address and the size are multiples of CHUNK. */
+template <int CHUNK, int BYTES>
+DEVICE void flush_in_chunks(i64 address, int size)
+{
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < BYTES / CHUNK; i++) {
+        int at = (i * LANES + lane()) * CHUNK;
+        u32 words[CHUNK / 4];
+        load_shared<CHUNK>(words, warp_memory() + at);
+        if (at < size)
+            store_chunk<CHUNK>(address + at, words);
+    }
+    __syncwarp();
+}
+
 /* The packed pixels of a lane's V points. Unless each lane has one aligned chunk, they go through
  * the warp's memory, so that whole sectors are written at once. */
-template <class Access, int V, int PIXEL>
+template <class Access, int V, int PIXEL, class Unit>
 struct packed_store {
-    static constexpr int BYTES = V * PIXEL;
+    static constexpr int BYTES = V * PIXEL, CHUNK = chunk_size(BYTES);
     u32 words[BYTES / 4] = {};
 
     template <class T>
@@ -42,18 +58,25 @@ struct packed_store {
     __device__ __forceinline__ void write(const arguments &a, const point &p) const
     {
         i64 start = Access::row(a, p) + (i64)p.from * PIXEL;
-        int count = (int)(p.to - p.from);
-        int place = (int)(p.at[X] - p.from);
+        int count = p.inner ? LANES * V : (int)(p.to - p.from);
+        int place = p.inner ? lane() * V : (int)(p.at[X] - p.from);
         bool wanted = (u32)place < (u32)count;
-        if (BYTES == chunk_size(BYTES) && ((int)start & (BYTES - 1)) == 0 &&
-            (count & (V - 1)) == 0) {
-            if (wanted)
-                store_chunk<chunk_size(BYTES)>(start + place * PIXEL, words);
+        bool aligned = (((int)start & (CHUNK - 1)) | (count & (V - 1))) == 0;
+        if ((BYTES == CHUNK || K_X == 1) && aligned) {
+#pragma unroll
+            for (int i = 0; i < BYTES; i += CHUNK)
+                if (wanted)
+                    store_chunk<CHUNK>(start + place * PIXEL + i, words + i / 4);
             return;
         }
         if (wanted)
             store_shared<BYTES>(warp_memory() + place * PIXEL, words);
-        flush_warp_memory(start, count * PIXEL);
+        if (aligned)
+            flush_in_chunks<CHUNK, BYTES>(start, count * PIXEL);
+        else if (K_X != 2 && sizeof(Unit) >= 4)
+            flush_in_chunks<4, BYTES>(start, count * PIXEL);
+        else
+            flush_warp_memory(start, count * PIXEL);
     }
 };
 

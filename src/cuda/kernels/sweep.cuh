@@ -1,7 +1,7 @@
 /* Sweeps. A sweep is a struct that the emitter writes:
  *   source, type              its layer, and the type of its results and weights
  *   none(), widen(value), join(sum, value, weight)
- *   spans(a, p), weights(a)   its tables
+ *   spans(a, p), weights(a)   its tables; WEIGHTED if it has weights
  *   place(a, c, unused)       the span for coordinate c
  *   skips_row(a, p)           along x: nothing of this row is used */
 #pragma once
@@ -11,7 +11,7 @@
 DEVICE span load_span(const span *from)
 {
     u32 words[4];
-    load_global<16>(words, (i64)from);
+    load_global_if<16>(true, words, (i64)from);
     return {unpack<i64>(words, 0), (i32)words[2], words[3]};
 }
 
@@ -34,7 +34,11 @@ DEVICE void clear_sums(typename Sweep::type (&sums)[N][V])
             sums[n][i] = Sweep::none();
 }
 
-/* Along y, the source's rows are computed as they are needed and never kept. */
+/* Along y, the source's rows are computed as they are needed and never kept.
+ *
+ * A narrow unsigned integer's bits, read as an f32, are its value times 2^-149. With AS_SUBNORMALS
+ * that spares converting it. The weights' range (see takes_coarse_weights) keeps every bit the
+ * same. */
 template <class Sweep, int N, int V>
 DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
 {
@@ -54,35 +58,58 @@ DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type 
 #pragma unroll
                          for (int n = 0; n < N; n++)
 #pragma unroll
-                             for (int i = 0; i < V; i++)
-                                 sums[n][i] = Sweep::join(
-                                     sums[n][i], Sweep::widen(results.values[n][i]), weight);
+                             for (int i = 0; i < V; i++) {
+                                 auto value = results.values[n][i];
+                                 if constexpr (Sweep::AS_SUBNORMALS)
+                                     sums[n][i] = Sweep::join(sums[n][i], f32_from_bits(value),
+                                                              weight * 0x1p120F);
+                                 else
+                                     sums[n][i] =
+                                         Sweep::join(sums[n][i], Sweep::widen(value), weight);
+                             }
                      });
+    if constexpr (Sweep::AS_SUBNORMALS) {
+#pragma unroll
+        for (int n = 0; n < N; n++)
+#pragma unroll
+            for (int i = 0; i < V; i++)
+                sums[n][i] *= 0x1p29F;
+    }
 }
 
-/* Computes the source's points of `piece` into the warp's memory, a plane for each result. */
+/* A source point's N results in the warp's memory, in as few moves as hold them. geometry.c makes
+ * room for these. */
+template <class T, int N>
+struct cell {
+    static constexpr int USED = N * sizeof(T), BYTES = USED <= 4   ? 4
+                                                       : USED <= 8 ? 8
+                                                                   : (USED + 15) / 16 * 16;
+    u32 words[BYTES / 4] = {};
+
+    /* A gap after each round of the banks spreads lanes that read at a regular stride. */
+    DEVICE char *at(int index)
+    {
+        return warp_memory() + (index + (u32)index / (BYTES < 16 ? 128 / BYTES : 8)) * BYTES;
+    }
+};
+
+/* Computes the source's points of `piece` into the warp's memory. */
 template <class Sweep, int N>
 DEVICE void fill_piece(const arguments &a, const point &piece)
 {
     using Source = typename Sweep::source;
     using T = typename Sweep::type;
-    constexpr int BYTES = Source::V * sizeof(T);
+    using Cell = cell<T, N>;
+    static_assert(Source::V <= 8, "a lane's cells have no gap between them");
     typename Source::results results;
     evaluate<Source>(a, piece, results);
 #pragma unroll
-    for (int n = 0; n < N; n++) {
-        char *to = warp_memory() + (n * LANES + lane()) * BYTES;
-        if constexpr (BYTES % 4 == 0) {
-            u32 words[BYTES / 4] = {};
+    for (int i = 0; i < Source::V; i++) {
+        Cell own;
 #pragma unroll
-            for (int i = 0; i < Source::V; i++)
-                pack(words, i * (int)sizeof(T), Sweep::widen(results.values[n][i]));
-            store_shared<BYTES>(to, words);
-        } else {
-#pragma unroll
-            for (int i = 0; i < Source::V; i++)
-                ((T *)to)[i] = Sweep::widen(results.values[n][i]);
-        }
+        for (int n = 0; n < N; n++)
+            pack(own.words, n * (int)sizeof(T), Sweep::widen(results.values[n][i]));
+        store_shared<Cell::BYTES>(Cell::at(lane() * Source::V) + i * Cell::BYTES, own.words);
     }
 }
 
@@ -131,10 +158,12 @@ DEVICE void sweep_across(const arguments &a, const point &p, typename Sweep::typ
 #pragma unroll 2
             for (int k = from; k < to; k++) {
                 T weight = weight_of<Sweep>(a, weight_at + k);
+                cell<T, N> source;
+                load_shared<source.BYTES>(source.words, source.at(k));
 #pragma unroll
                 for (int n = 0; n < N; n++)
-                    sums[n][i] =
-                        Sweep::join(sums[n][i], ((const T *)warp_memory())[n * PIECE + k], weight);
+                    sums[n][i] = Sweep::join(sums[n][i],
+                                             unpack<T>(source.words, n * (int)sizeof(T)), weight);
             }
         }
         __syncwarp();

@@ -2,7 +2,7 @@
  * rows of `width` points, or in a domain of one row, BATCH times `width` points of it.
  *
  * A stage is a struct that the emitter writes: its layers `body` and `finish`, GROUP_RANK, ONE_ROW,
- * ORDERED, and width(a), pieces_across(a), pieces_down(a), pieces_in_group(a). */
+ * ORDERED, HAS_INNER, and width(a), pieces_across(a), pieces_down(a), pieces_in_group(a). */
 #pragma once
 
 #include "cuda/kernels/load.cuh"
@@ -34,38 +34,76 @@ DEVICE point stretch_at(const arguments &a, point p, coord x)
     return p;
 }
 
+/* A piece of several rows, or of one row in an ORDERED stage. */
+template <class Stage, class Take>
+DEVICE void run_piece(const arguments &a, point p, coord x, bool idle, Take take)
+{
+    using Body = typename Stage::body;
+    coord rows = Stage::ONE_ROW ? ((coord)a.words[X] - x + Stage::width(a) - 1) / Stage::width(a)
+                                : (coord)a.words[Y] - p.at[Y];
+    nothing context;
+    run_batch<Body, Body::BATCH, Stage::ORDERED>(
+        a, idle ? 0 : (int)least<coord>(rows, Body::BATCH), context,
+        [&](int i) {
+            point row = p;
+            row.at[Y] += Stage::ONE_ROW ? 0 : i;
+            return stretch_at<Stage>(a, row, x + (Stage::ONE_ROW ? i * Stage::width(a) : 0));
+        },
+        take);
+}
+
+/* Nearly all pieces of one long row are far from its ends, and get code that tests nothing. The
+ * others go a stretch at a time, which keeps their code short. */
+template <class Stage, class Take>
+DEVICE void run_piece_of_row(const arguments &a, point p, coord x, Take take)
+{
+    using Body = typename Stage::body;
+    constexpr int WIDTH = LANES * Body::V;
+    nothing context;
+    p.from = x;
+    p.to = x + Body::BATCH * WIDTH;
+    if (Stage::HAS_INNER && (p.to <= (coord)a.words[X]) & Body::covers(a, p)) {
+        auto inner_stretch = [&](int i) {
+            point inner = p;
+            inner.from = x + i * WIDTH;
+            inner.to = inner.from + WIDTH;
+            inner.at[X] = inner.from + lane() * Body::V;
+            inner.inner = true;
+            return inner;
+        };
+        run_batch<Body>(a, Body::BATCH, context, inner_stretch, take);
+        return;
+    }
+#pragma unroll 1
+    for (coord end = least<coord>(p.to, (coord)a.words[X]); x < end; x += WIDTH)
+        run_batch<Body, 1>(
+            a, 1, context, [&](int) { return stretch_at<Stage>(a, p, x); }, take);
+}
+
 struct flat_walk {
     /* Runs the block's share of a group, which `parts` blocks divide. */
     template <class Stage, class Take>
     DEVICE void run(const arguments &a, point p, coord part, coord parts, Take take)
     {
         using Body = typename Stage::body;
+        auto take_row = [&](int, const point &at, const typename Body::results &results) {
+            take(at, results);
+        };
         coord pieces = Stage::pieces_in_group(a);
         int own = warp();
 #pragma unroll 1
         for (coord first = part * WARPS; first < pieces; first += parts * WARPS) {
             coord across, down;
             bool idle = first + own >= pieces;
+            if (idle && !Stage::ORDERED)
+                break;
             place_piece<Stage>(a, p, idle ? 0 : first + own, across, down);
             coord x = across * Stage::width(a) * (Stage::ONE_ROW ? Body::BATCH : 1);
             p.at[Y] = down * Body::BATCH;
-            int count = 0;
-#pragma unroll
-            for (int i = 0; i < Body::BATCH; i++)
-                count += Stage::ONE_ROW ? x + i * Stage::width(a) < (coord)a.words[X]
-                                        : p.at[Y] + i < (coord)a.words[Y];
-            nothing context;
-            run_batch<Body, Stage::ORDERED>(
-                a, idle ? 0 : count, context,
-                [&](int i) {
-                    point row = p;
-                    row.at[Y] += Stage::ONE_ROW ? 0 : i;
-                    return stretch_at<Stage>(a, row,
-                                             x + (Stage::ONE_ROW ? i * Stage::width(a) : 0));
-                },
-                [&](int, const point &at, const typename Body::results &results) {
-                    take(at, results);
-                });
+            if constexpr (Stage::ONE_ROW && !Stage::ORDERED)
+                run_piece_of_row<Stage>(a, p, x, take_row);
+            else
+                run_piece<Stage>(a, p, x, idle, take_row);
         }
     }
 };
