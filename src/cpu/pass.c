@@ -1,9 +1,9 @@
 /* Chooses how wide a stage's strips are, and how its domain is shared among threads. */
 #include "base/sizes.h"
 #include "cpu/access.h"
-#include "cpu/across.h"
 #include "cpu/compiler.h"
 #include "cpu/tasks.h"
+#include "plan/across.h"
 
 enum {
     WIDEST = 4096,
@@ -205,9 +205,17 @@ static void share_out(struct pass *pass, int threads)
     pass->shared_size = round_up(handed_on_count(pass) * (int64_t)sizeof(struct total), BLOCK);
 }
 
+static bool finds_positions(const struct stage *stage)
+{
+    for (int i = 0; i < stage->accumulator_count; i++)
+        if (stage->accumulators[i].combine >= COMBINE_ARGMIN)
+            return true;
+    return false;
+}
+
 bool pass_prepare(struct pass *pass, const struct stage *stage, int threads, struct arena *arena)
 {
-    bool across = is_faster_across(stage);
+    bool across = is_faster_across(stage) && !finds_positions(stage);
     stage = across ? stage_across(stage, arena) : stage;
     if (!stage)
         return false;

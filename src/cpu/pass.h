@@ -89,7 +89,7 @@ struct pass {
     const struct loops *loops;
     struct routine *routines; /* one for each layer */
     bool row_by_row;          /* it has windows or sweeps; otherwise a tile is one strip */
-    bool across;              /* each column has totals of its own: see across.h */
+    bool across;              /* each column has totals of its own: see plan/across.h */
     int32_t halo_y;           /* the largest of any layer */
     int64_t width, height;    /* of the domain */
     struct tiling tiling;

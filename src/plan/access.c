@@ -62,7 +62,7 @@ static void add_term(struct access *access, const struct coordinate *coordinate,
 
 struct pixel {
     int channel_axis; /* a fixed axis whose elements lie within x's stride, or NO_AXIS */
-    int64_t size;     /* 0 unless the elements fill that stride */
+    int64_t size;     /* of those elements, or of one */
 };
 
 static struct pixel find_pixel(const struct mapping *mapping, const struct placement *placement,
@@ -83,14 +83,14 @@ static struct pixel find_pixel(const struct mapping *mapping, const struct place
             filled = extent;
         }
     }
-    pixel.size = filled == x_stride && filled <= LARGEST_DENSE_PIXEL ? filled : 0;
+    pixel.size = filled <= LARGEST_DENSE_PIXEL ? filled : 0;
     return pixel;
 }
 
 static bool same_pixel(const struct access *a, const struct access *b)
 {
     return a->buffer == b->buffer && a->offset == b->offset && a->is_store == b->is_store &&
-           a->dense == b->dense && memcmp(a->terms, b->terms, sizeof a->terms) == 0 &&
+           a->pixel_size == b->pixel_size && memcmp(a->terms, b->terms, sizeof a->terms) == 0 &&
            memcmp(&a->item, &b->item, sizeof a->item) == 0;
 }
 
@@ -139,11 +139,11 @@ void draft_access(struct draft *draft, struct context context, const struct plac
         else
             add_term(&access, coordinate, stride);
     }
-    access.dense = pixel.size > 0 && access.terms[x_axis].stride == pixel.size;
+    access.pixel_size = (int32_t)pixel.size;
 
     struct draft_layer *layer = &draft->layers[context.layer];
     add_field(draft, &layer->layer, &access, field, instruction);
-    if (access.dense)
+    if (pixel.size > 0)
         layer->fields_in_pixel[instruction->source] =
             (int32_t)(pixel.size / placement->element_size) * placement->leaf_count;
 }
@@ -166,6 +166,7 @@ void access_find_run(struct access *access, int32_t x_axis, struct range bounds)
             bounds.end = smaller(bounds.end, (link->length << shift) - offset);
         }
     }
+    access->dense = access->pixel_size > 0 && access->terms[x_axis].stride == access->pixel_size;
     access->run.begin = bounds.begin;
     access->run.end = larger(bounds.begin, bounds.end);
     access->run.offset = offset;

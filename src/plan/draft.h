@@ -117,6 +117,7 @@ void draft_access(struct draft *draft, struct context context, const struct plac
 struct item_choice item_choice_of(const struct coordinate *coordinate);
 /* False if the chain has no room for the link. */
 bool coordinate_follow(struct coordinate *coordinate, struct link link);
+/* Sets `run` and `dense`. */
 void access_find_run(struct access *access, int32_t x_axis, struct range bounds);
 
 /* lower.c */

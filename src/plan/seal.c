@@ -134,9 +134,9 @@ static struct layer seal_layer(struct draft *draft, struct draft_layer *from, co
     }
     for (int32_t i = 0; i < layer.access_count; i++) {
         struct access *access = &layer.accesses[i];
+        if (access->is_store && access->field_count != from->fields_in_pixel[i])
+            access->pixel_size = 0;
         access_find_run(access, draft->domain.rank - 1, layer.x);
-        if (access->is_store && access->dense)
-            access->dense = access->field_count == from->fields_in_pixel[i];
     }
     for (int32_t i = 0; i < layer.sweep_count; i++)
         layer.sweeps[i].layer = place[layer.sweeps[i].layer];

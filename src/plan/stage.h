@@ -72,9 +72,10 @@ struct access {
     struct {
         int64_t begin, end, offset, shift;
     } run;
-    /* x's stride is positive and is the pixel's size, so all bytes of the run's pixels may be read,
-     * or written (those of no field as zero). Otherwise only the fields may be touched. */
-    bool dense;
+    /* All these bytes of a pixel may be read, or written (those of no field as zero). If 0, only
+     * the fields may be touched. */
+    int32_t pixel_size;
+    bool dense; /* that size is x's stride, so the run's pixels are one stretch of memory */
     bool is_store;
     struct field fields[MAX_FIELDS];
 };

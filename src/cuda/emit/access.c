@@ -43,7 +43,8 @@ static void emit_run(struct emitter *emitter, const struct access *access)
     for (int i = 0; i < chain->count; i++)
         only_run &= chain->links[i].scale == 1 && (chain->links[i].border == BORDER_NONE ||
                                                    chain->links[i].border == BORDER_UNUSED);
-    emit(emitter, "    static constexpr bool ONLY_RUN = %d;\n", only_run);
+    emit(emitter, "    static constexpr bool ONLY_RUN = %d, BACKWARD = %d;\n", only_run,
+         !access->dense);
     emit_number(emitter, "run_begin", access->run.begin);
     if (is_plain)
         emit(emitter, "    DEVICE coord run_offset(const arguments &) { return 0; }\n");
@@ -74,7 +75,7 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
         emit(emitter, "    DEVICE coord column(const arguments &a, coord x) { return ");
         emit_chain(emitter, &x->chain, "x", false);
         emit(emitter, "; }\n");
-        if (x->stride == 0 || access->dense)
+        if (x->stride == 0 || is_contiguous(emitter->stage, access))
             emit(emitter, "    DEVICE coord stride(const arguments &) { return %d; }\n",
                  (int)x->stride);
         else
@@ -100,8 +101,8 @@ static void emit_fetched(struct emitter *emitter, int32_t layer, int32_t index)
     enum transfer transfer = transfer_in(emitter, layer, index);
     if (transfer == MOVE_PACKED)
         emit(emitter, "        packed_load<access%d_%d, V, %d, u%d, %d, %d> pixels%d;\n", layer,
-             index, (int)x_term(emitter->stage, access)->stride, unit_bits(access),
-             (int)access->run.shift, (int)(access->run.offset & access->run.shift), index);
+             index, access->pixel_size, unit_bits(access), (int)access->run.shift,
+             (int)(access->run.offset & access->run.shift), index);
     for (int32_t k = 0; transfer != MOVE_PACKED && k < access->field_count; k++)
         emit(emitter, "        field_load<access%d_%d, V, %s, %s, %d> field%d_%d;\n", layer, index,
              transfer == MOVE_ONCE ? "1" : "V", scalar_name(access->fields[k].type),
@@ -187,8 +188,7 @@ void emit_stores_begin(struct emitter *emitter, int32_t layer)
     for (int32_t i = 0; i < of->access_count; i++)
         if (is_packed_store(emitter, layer, i))
             emit(emitter, "        packed_store<access%d_%d, V, %d, u%d> pixels%d;\n", layer, i,
-                 (int)x_term(emitter->stage, &of->accesses[i])->stride, unit_bits(&of->accesses[i]),
-                 i);
+                 of->accesses[i].pixel_size, unit_bits(&of->accesses[i]), i);
 }
 
 void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store)

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/sizes.h"
+#include "cuda/emit/emitter.h"
+#include "plan/across.h"
 
 static int knob(const char *name, int value)
 {
@@ -16,7 +18,10 @@ enum {
     BYTES_IN_FLIGHT = 64,        /* for each lane: enough to cover the memory's latency */
     SLIDER_REGISTERS = 64,
     EDGE_BYTES = 128, /* room for the pixels of one lane at a row's end */
-
+    LANE_TOTALS_BYTES = 96,
+    MANY_WARPS = 2048,      /* enough to keep the device's memory busy */
+    MANY_POINTS = 1 << 18,  /* with fewer, idle lanes cost no time */
+    LONGEST_LONE_WALK = 64, /* rows that a warp may go down alone, however few warps there are */
     SHARED_BYTES = 44 << 10
 };
 
@@ -50,10 +55,12 @@ enum transfer transfer_of(const struct stage *stage, const struct access *access
         return MOVE_ONCE;
     if (x->chain.count > 0 && access->run.begin == access->run.end)
         return MOVE_FIELDS;
-    if (!access->dense || shift > 1 || (shift == 1 && (points == 1 || !only_clamps(&x->chain))))
+    if (!is_contiguous(stage, access) || shift > 1 ||
+        (shift == 1 && (points == 1 || !only_clamps(&x->chain))))
         return MOVE_FIELDS;
-    int64_t bytes = (points >> shift) * x->stride;
-    return (access->is_store ? bytes % 4 == 0 : bytes >= 4) ? MOVE_PACKED : MOVE_FIELDS;
+    int bytes = (points >> shift) * access->pixel_size;
+    return (access->is_store || !access->dense ? bytes % 4 == 0 : bytes >= 4) ? MOVE_PACKED
+                                                                              : MOVE_FIELDS;
 }
 
 /* Roughly, the machine instructions of one point. */
@@ -87,9 +94,8 @@ static int bytes_loaded(const struct stage *stage, const struct layer *layer, in
         if (access->is_store || access->buffer < 0 || transfer >= MOVE_ONCE)
             continue;
         /* A field takes a register, however narrow it is. */
-        bytes += transfer == MOVE_PACKED
-                     ? x_term(stage, access)->stride * points >> access->run.shift
-                     : (int64_t)access->field_count * 4 * points;
+        bytes += transfer == MOVE_PACKED ? access->pixel_size * points >> access->run.shift
+                                         : (int64_t)access->field_count * 4 * points;
     }
     return (int)bytes;
 }
@@ -102,10 +108,10 @@ static int points_for_memory(const struct stage *stage, const struct layer *laye
     int most = points;
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
-        int64_t pixel = x_term(stage, access)->stride;
-        if (pixel == 0 || access->buffer < 0)
+        int64_t pixel = access->pixel_size;
+        if (x_term(stage, access)->stride == 0 || access->buffer < 0)
             continue;
-        if (!access->dense) {
+        if (!is_contiguous(stage, access)) {
             most = (int)smaller(most, access->is_store ? 2 : 4);
             continue;
         }
@@ -170,15 +176,19 @@ static void set_layer(struct geometry *geometry, const struct stage *stage, int3
     for (int32_t i = 0; i < layer->access_count; i++)
         if (layer->accesses[i].is_store &&
             transfer_of(stage, &layer->accesses[i], points) == MOVE_PACKED)
-            geometry->warp_bytes =
-                (int)larger(geometry->warp_bytes,
-                            x_term(stage, &layer->accesses[i])->stride * points * LANES + 16);
+            geometry->warp_bytes = (int)larger(geometry->warp_bytes,
+                                               layer->accesses[i].pixel_size * points * LANES + 16);
 }
 
 /* As struct cell in kernels/sweep.cuh, whose gaps add up to an eighth. */
 static int cell_bytes(int used)
 {
     return (int)round_up(used, used <= 8 ? 4 : 16);
+}
+
+static bool finishes_each_point(const struct geometry *geometry, const struct stage *stage)
+{
+    return stage->kind == STAGE_SCAN || geometry->across;
 }
 
 /* Readers come after their sources, so going backward meets each sweep before its layer. */
@@ -188,9 +198,9 @@ static void set_layers(struct geometry *geometry, const struct stage *stage, int
     for (int32_t index = stage->layer_count - 1; index >= 0; index--) {
         const struct layer *layer = &stage->layers[index];
         if (layer->kind == LAYER_FINISH)
-            set_layer(geometry, stage, index, stage->kind == STAGE_SCAN ? points : 1, 1);
+            set_layer(geometry, stage, index, finishes_each_point(geometry, stage) ? points : 1, 1);
         else if (layer->kind != LAYER_SWEPT)
-            set_layer(geometry, stage, index, points, knob("K_BATCH", 4));
+            set_layer(geometry, stage, index, points, knob("K_BATCH", geometry->across ? 8 : 4));
         for (int32_t i = 0; i < layer->sweep_count; i++) {
             const struct sweep *sweep = &layer->sweeps[i];
             const struct layer *source = &stage->layers[sweep->layer];
@@ -270,6 +280,15 @@ static int64_t choose_width(const struct geometry *geometry, const struct stage 
     return lanes * points;
 }
 
+/* In the axes from `first` up to `end`. */
+static int64_t points_in(const struct stage *stage, int first, int end)
+{
+    int64_t points = 1;
+    for (int axis = first; axis < end; axis++)
+        points *= stage->sizes[axis];
+    return points;
+}
+
 static void count_pieces(struct geometry *geometry, const struct stage *stage)
 {
     int64_t batch = geometry->layers[stage->body].batch;
@@ -277,7 +296,7 @@ static void count_pieces(struct geometry *geometry, const struct stage *stage)
     int64_t down = 1;
     if (geometry->tiled)
         down = geometry->tile_height;
-    else if (stage->kind == STAGE_SCAN)
+    else if (stage->kind == STAGE_SCAN && !geometry->across)
         across *= batch * geometry->warps;
     else if (geometry->one_row)
         across *= batch;
@@ -285,11 +304,10 @@ static void count_pieces(struct geometry *geometry, const struct stage *stage)
         down = batch;
     geometry->pieces_across = divide_up(stage->sizes[stage->rank - 1], across);
     geometry->pieces_down = divide_up(stage->sizes[stage->rank - 2], down);
-    geometry->pieces_in_group = geometry->pieces_across * geometry->pieces_down;
-    geometry->groups = 1;
-    for (int axis = 0; axis < stage->rank - 2; axis++)
-        *(axis < stage->group_rank ? &geometry->groups : &geometry->pieces_in_group) *=
-            stage->sizes[axis];
+    geometry->groups = points_in(stage, 0, stage->group_rank);
+    geometry->pieces_in_group =
+        points_in(stage, stage->group_rank, stage->rank - 2) * geometry->pieces_down;
+    *(geometry->across ? &geometry->groups : &geometry->pieces_in_group) *= geometry->pieces_across;
 }
 
 /* Small enough that the sum of two, and a tile more, fits in 32 bits. */
@@ -335,18 +353,31 @@ static bool layer_is_narrow(const struct stage *stage, const struct layer *layer
     return narrow;
 }
 
-struct geometry geometry_of(const struct stage *stage)
+/* A scan across has only a lane for each group. */
+bool goes_across(const struct stage *stage)
 {
-    struct geometry geometry = {.one_row = true, .least_blocks = knob("K_BLOCKS", 1)};
-    for (int32_t i = 0; i < stage->layer_count; i++) {
-        geometry.tiled |= stage->layers[i].kind == LAYER_WINDOWED;
-        geometry.swept |= stage->layers[i].kind == LAYER_SWEPT;
-    }
-    for (int axis = stage->group_rank; axis < stage->rank - 1; axis++)
-        geometry.one_row &= stage->sizes[axis] == 1;
-    geometry.one_row &= !geometry.tiled && !geometry.swept;
+    return is_faster_across(stage) &&
+           (stage->kind == STAGE_REDUCE ||
+            points_in(stage, 0, stage->group_rank) >= MANY_WARPS * LANES / 4 ||
+            points_in(stage, stage->group_rank, stage->rank) <= LONGEST_LONE_WALK);
+}
 
-    int points = knob("K_POINTS", geometry.tiled ? MOST_POINTS / 2 : MOST_POINTS);
+static int points_for_totals(const struct stage *stage, int points)
+{
+    const struct layer *body = &stage->layers[stage->body];
+    /* Rows of lanes that lie apart stay in the cache only while they are few. */
+    for (int32_t i = 0; i < body->access_count; i++)
+        if (body->accesses[i].buffer >= 0 &&
+            transfer_of(stage, &body->accesses[i], MOST_POINTS) == MOVE_FIELDS)
+            return 1;
+    while (points > 1 && points * round_up(totals_size(stage), 8) > LANE_TOTALS_BYTES)
+        points /= 2;
+    return points;
+}
+
+static int choose_points(const struct geometry *geometry, const struct stage *stage)
+{
+    int points = knob("K_POINTS", geometry->tiled ? MOST_POINTS / 2 : MOST_POINTS);
     for (int32_t i = 0; i < stage->layer_count; i++) {
         const struct layer *layer = &stage->layers[i];
         if (layer->kind != LAYER_SWEPT &&
@@ -355,13 +386,43 @@ struct geometry geometry_of(const struct stage *stage)
     }
     if (stage->kind == STAGE_SCAN)
         points = (int)smaller(points, stage->accumulator_count > 4 ? 1 : 4);
-    points = knob("K_V", points);
-    if (geometry.tiled) {
-        fit_tile(&geometry, stage, points);
-    } else {
-        geometry.warps = knob("K_WARPS", 8);
-        set_layers(&geometry, stage, points);
+    if (geometry->across)
+        points = points_for_totals(stage, points);
+    int64_t row = stage->sizes[stage->rank - 1] + (geometry->tiled ? 2 * MAX_HALO : 0);
+    while (points > 1 && row <= points * LANES / 2 &&
+           points_in(stage, 0, stage->rank) >= MANY_POINTS)
+        points /= 2;
+    return knob("K_V", points);
+}
+
+/* Whether each group can be left to one warp, which then waits for no other. */
+static bool suits_lone_warps(const struct geometry *geometry, const struct stage *stage)
+{
+    if (stage->kind == STAGE_SCAN)
+        return geometry->across ||
+               (geometry->groups >= MANY_WARPS && geometry->pieces_in_group == 1);
+    return stage->kind == STAGE_REDUCE && geometry->groups >= MANY_WARPS;
+}
+
+static void fit_block(struct geometry *geometry, const struct stage *stage, int points)
+{
+    set_layers(geometry, stage, points);
+    geometry->warps = 1;
+    count_pieces(geometry, stage);
+    if (!suits_lone_warps(geometry, stage))
+        geometry->warps = knob("K_WARPS", 8);
+}
+
+struct geometry geometry_of(const struct stage *stage, bool across)
+{
+    struct geometry geometry = {.across = across, .least_blocks = knob("K_BLOCKS", 1)};
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        geometry.tiled |= stage->layers[i].kind == LAYER_WINDOWED;
+        geometry.swept |= stage->layers[i].kind == LAYER_SWEPT;
     }
+    geometry.one_row = !geometry.tiled && !geometry.swept && !across &&
+                       points_in(stage, stage->group_rank, stage->rank - 1) == 1;
+    (geometry.tiled ? fit_tile : fit_block)(&geometry, stage, choose_points(&geometry, stage));
     geometry.has_inner =
         knob("K_INNER", work_in(&stage->layers[stage->body]) <= UNROLLED_INSTRUCTIONS / 4);
     count_pieces(&geometry, stage);

@@ -11,6 +11,7 @@ struct geometry {
     bool wide;      /* coordinates or strides need 64 bits */
     bool tiled;     /* the stage has windows */
     bool swept;     /* it has sweeps */
+    bool across;    /* see plan/across.h; a group is then a strip */
     bool one_row;   /* each group is one row */
     bool has_inner; /* the middle of that row gets code of its own */
     int warps, least_blocks;
@@ -25,7 +26,9 @@ struct geometry {
     int64_t pieces_across, pieces_down, pieces_in_group, groups;
 };
 
-struct geometry geometry_of(const struct stage *stage);
+/* Whether the stage should first be turned by stage_across. */
+bool goes_across(const struct stage *stage);
+struct geometry geometry_of(const struct stage *stage, bool across);
 
 enum transfer {
     MOVE_PACKED,  /* whole pixels, in chunks */
@@ -39,6 +42,14 @@ enum transfer transfer_of(const struct stage *stage, const struct access *access
 static inline const struct term *x_term(const struct stage *stage, const struct access *access)
 {
     return &access->terms[stage->rank - 1];
+}
+
+/* Dense, or a load that would be if it were not flipped. */
+static inline bool is_contiguous(const struct stage *stage, const struct access *access)
+{
+    const struct term *x = x_term(stage, access);
+    return access->dense || (!access->is_store && access->pixel_size > 0 &&
+                             x->stride == -access->pixel_size && x->chain.count == 0);
 }
 
 static inline enum scalar_type result_type(const struct layer *layer)

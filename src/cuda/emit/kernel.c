@@ -4,11 +4,16 @@
 #include "base/error.h"
 #include "base/sizes.h"
 #include "cuda/emit/emitter.h"
+#include "plan/across.h"
 
 enum { MOST_BLOCKS = 1 << 26, REDUCTION_SCRATCH = 512 << 10 };
 
-static const char *const skeletons[] = {
-    [STAGE_MAP] = "map", [STAGE_REDUCE] = "reduce", [STAGE_SCAN] = "scan"};
+static const char *skeleton_of(const struct emitter *emitter)
+{
+    static const char *const names[] = {
+        [STAGE_MAP] = "map", [STAGE_REDUCE] = "reduce", [STAGE_SCAN] = "scan"};
+    return emitter->geometry.across ? "across" : names[emitter->stage->kind];
+}
 
 static void emit_scratch(struct emitter *emitter, const char *name, enum patch_kind kind,
                          int64_t offset)
@@ -19,13 +24,16 @@ static void emit_scratch(struct emitter *emitter, const char *name, enum patch_k
 
 static void plan_reduction(struct emitter *emitter, int64_t blocks)
 {
+    const struct geometry *geometry = &emitter->geometry;
     struct kernel *kernel = emitter->kernel;
-    int64_t slot = round_up(totals_size(emitter->stage), 8);
+    int64_t slot =
+        round_up(totals_size(emitter->stage), 8) * (geometry->across ? geometry->width : 1);
     /* A group is shared only when it gets two blocks or more, so the counters suffice. */
-    int64_t most = smaller((int64_t)2 * STREAM_COUNTERS, REDUCTION_SCRATCH / slot);
-    kernel->blocks = (int32_t)smaller(blocks, most);
+    int64_t sharing = smaller((int64_t)2 * STREAM_COUNTERS, REDUCTION_SCRATCH / slot);
+    sharing = geometry->warps > 1 ? smaller(sharing, blocks) : 0;
+    kernel->blocks = (int32_t)larger(sharing, smaller(geometry->groups, MOST_BLOCKS));
     kernel->resident = true;
-    kernel->scratch_size = kernel->blocks * slot;
+    kernel->scratch_size = sharing > geometry->groups ? sharing * slot : 0;
     emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
     emit_scratch(emitter, "counters", PATCH_COUNTERS, 0);
 }
@@ -38,6 +46,7 @@ static void plan_scan(struct emitter *emitter)
     int64_t pieces = geometry->groups * geometry->pieces_in_group;
     bool waits = geometry->pieces_in_group > 1;
     kernel->blocks = (int32_t)smaller(pieces, waits ? INT32_MAX : MOST_BLOCKS);
+    kernel->resident = geometry->warps == 1;
     kernel->scratch_size = kernel->cleared_size = waits ? (pieces + pieces / LANES) * notice : 0;
     emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
     emit_scratch(emitter, "batch_board", PATCH_SCRATCH, pieces * notice);
@@ -76,9 +85,11 @@ static void emit_stage(struct emitter *emitter)
         emit(emitter, "    typedef layer%d finish;\n    typedef ::totals totals;\n", stage->finish);
         emit_number(emitter, "groups", geometry->groups);
     }
-    if (stage->kind == STAGE_REDUCE)
+    if (geometry->across)
+        emit(emitter, "    static constexpr bool SCANS = %d;\n", stage->kind == STAGE_SCAN);
+    if (stage->kind == STAGE_REDUCE || geometry->across)
         plan_reduction(emitter, blocks * geometry->groups);
-    if (stage->kind == STAGE_SCAN)
+    else if (stage->kind == STAGE_SCAN)
         plan_scan(emitter);
     emit(emitter, "};\n\n");
 }
@@ -97,7 +108,7 @@ static void emit_body(struct emitter *emitter)
          "extern \"C\" __global__ void __launch_bounds__(THREADS, %d) " KERNEL_NAME
          "(const __grid_constant__ arguments a)\n{\n    await_earlier_kernels();\n    "
          "run_%s<stage>(a);\n}\n",
-         emitter->geometry.least_blocks, skeletons[stage->kind]);
+         emitter->geometry.least_blocks, skeleton_of(emitter));
 }
 
 /* Written last, since it states how many words the rest has taken. */
@@ -111,10 +122,10 @@ static void emit_head(struct emitter *emitter)
     emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
     emit(emitter, "#define K_X %s\n#define K_Y %s\n", getenv("K_X") ? getenv("K_X") : "0",
          getenv("K_Y") ? getenv("K_Y") : "0");
-    const char *const needed[] = {
-        "store", geometry->tiled ? "tile" : "walk", geometry->swept ? "sweep" : NULL,
-        emitter->rounds_points ? "rounded" : NULL,
-        emitter->stage->kind != STAGE_MAP ? skeletons[emitter->stage->kind] : NULL};
+    const char *const needed[] = {"store", geometry->tiled ? "tile" : "walk",
+                                  geometry->swept ? "sweep" : NULL,
+                                  emitter->rounds_points ? "rounded" : NULL,
+                                  emitter->stage->kind != STAGE_MAP ? skeleton_of(emitter) : NULL};
     for (int i = 0; i < COUNT_OF(needed); i++)
         if (needed[i])
             emit(emitter, "#include \"cuda/kernels/%s.cuh\"\n", needed[i]);
@@ -136,9 +147,11 @@ static char *text_of(struct emitter *emitter, void (*write)(struct emitter *))
     return NULL;
 }
 
-weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, weft_error *error)
+static weft_status write_kernel(struct kernel *kernel, const struct stage *stage, bool across,
+                                weft_error *error)
 {
-    struct emitter emitter = {.stage = stage, .geometry = geometry_of(stage), .kernel = kernel};
+    struct emitter emitter = {
+        .stage = stage, .geometry = geometry_of(stage, across), .kernel = kernel};
     *kernel = (struct kernel){.threads = emitter.geometry.warps * LANES};
     char *body = text_of(&emitter, emit_body);
     char *head = text_of(&emitter, emit_head);
@@ -154,6 +167,16 @@ weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, weft_e
         return fail(error, WEFT_OVER_LIMIT, "a stage needs more than 4 KiB of kernel arguments");
     }
     return WEFT_OK;
+}
+
+weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, weft_error *error)
+{
+    struct arena arena = {0};
+    bool across = goes_across(stage);
+    stage = across ? stage_across(stage, &arena) : stage;
+    weft_status status = stage ? write_kernel(kernel, stage, across, error) : fail_no_memory(error);
+    arena_free(&arena);
+    return status;
 }
 
 void kernel_free(struct kernel *kernel)

@@ -131,7 +131,7 @@ void emit_feeding(struct emitter *emitter)
             emit(emitter, "        t.value%d = add_%s(t.value%d, sum%d);\n", i,
                  scalar_name(stage->accumulators[i].type), i, i);
     emit(emitter, "    }\n");
-    if (stage->kind != STAGE_SCAN)
+    if (stage->kind != STAGE_SCAN && !emitter->geometry.across)
         return;
     emit(emitter, "    DEVICE totals extended(totals t, const results &r, int i) {\n");
     emit_feeds(emitter, false);

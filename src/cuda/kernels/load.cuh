@@ -3,7 +3,8 @@
  *   column(a, x)                the pixel that x stands for
  *   stride(a)                   bytes between pixels
  *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT
- *   ONLY_RUN                    what lies outside the run is not used */
+ *   ONLY_RUN                    what lies outside the run is not used
+ *   BACKWARD                    the stride is minus a pixel, and column is x itself */
 #pragma once
 
 #include "cuda/kernels/point.cuh"
@@ -39,9 +40,16 @@ struct packed_load {
         return fits(a, p, p.from, p.to - V, is_skewed(a, p));
     }
 
+    /* A point's place among the lane's in memory, and the other way round. */
+    DEVICE int in_memory(int i)
+    {
+        return Access::BACKWARD ? V - 1 - i : i;
+    }
+
     DEVICE i64 address_of(const arguments &a, const point &p, coord x)
     {
-        return Access::row(a, p) + (i64)((x + Access::run_offset(a)) >> SHIFT) * PIXEL;
+        coord first = Access::BACKWARD ? x + V - 1 : (x + Access::run_offset(a)) >> SHIFT;
+        return Access::row(a, p) + (i64)first * Access::stride(a);
     }
 
     /* Lanes that overlap differ in their skews. */
@@ -86,9 +94,10 @@ struct packed_load {
         constexpr int UNITS = PIXEL / sizeof(Unit);
 #pragma unroll 1
         for (int i = lane(); i < COUNT * UNITS; i += LANES) {
-            coord x = wanted_x(p, (owner - lane()) * V + (i / UNITS << SHIFT) - PHASE);
+            coord x = wanted_x(p, (owner - lane()) * V + in_memory(i / UNITS << SHIFT) - PHASE);
             ((Unit *)warp_memory())[i] = read_global<Unit>(
-                Access::row(a, p) + (i64)Access::column(a, x) * PIXEL + i % UNITS * sizeof(Unit));
+                Access::row(a, p) + (i64)Access::column(a, x) * Access::stride(a) +
+                i % UNITS * sizeof(Unit));
         }
         __syncwarp();
         if (lane() == owner)
@@ -99,7 +108,7 @@ struct packed_load {
     template <class T>
     __device__ __forceinline__ T field(int i, int offset) const
     {
-        return unpack<T>(words, ((i + PHASE) >> SHIFT) * PIXEL + offset);
+        return unpack<T>(words, ((in_memory(i) + PHASE) >> SHIFT) * PIXEL + offset);
     }
 };
 

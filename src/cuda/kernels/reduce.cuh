@@ -26,6 +26,8 @@ DEVICE Totals block_reduce(Totals own)
     __shared__ Totals of_warps[WARPS];
     auto join = [](Totals a, Totals b) { return Totals::join(a, b); };
     own = warp_reduce(own, join);
+    if constexpr (WARPS == 1)
+        return own;
     if (lane() == 0)
         of_warps[threadIdx.x / LANES] = own;
     __syncthreads();
@@ -48,14 +50,18 @@ DEVICE Totals read_fresh(const Totals *from)
     return totals;
 }
 
-/* Publishes thread 0's totals, and tells the whole block whether it was the last to do so. */
-template <class Totals>
+/* Publishes the totals of the first WRITERS threads, and tells the whole block whether it was the
+ * last to do so. */
+template <int WRITERS, class Totals>
 DEVICE bool publish(Totals *slot, const Totals &totals, u32 *counter, u32 parts)
 {
-    bool is_last = false;
-    if (threadIdx.x == 0) {
+    if (threadIdx.x < WRITERS) {
         *slot = totals;
         __threadfence();
+    }
+    __syncwarp();
+    bool is_last = false;
+    if (threadIdx.x == 0) {
         is_last = atomicInc(counter, parts - 1) == parts - 1;
         __threadfence();
     }
@@ -67,7 +73,7 @@ DEVICE void run_reduce(const arguments &a)
 {
     using Totals = typename Stage::totals;
     coord groups = Stage::GROUP_RANK ? Stage::groups(a) : 1;
-    coord parts = most<coord>((coord)gridDim.x / groups, 1);
+    coord parts = WARPS > 1 ? most<coord>((coord)gridDim.x / groups, 1) : 1;
 #pragma unroll 1
     for (coord slot = blockIdx.x; slot < groups * parts; slot += gridDim.x) {
         coord group = slot;
@@ -84,7 +90,7 @@ DEVICE void run_reduce(const arguments &a)
         totals[0] = block_reduce(totals[0]);
         if (parts > 1) {
             Totals *slots = (Totals *)Stage::scratch(a) + group * parts;
-            if (!publish(slots + part, totals[0], (u32 *)Stage::counters(a) + group, parts))
+            if (!publish<1>(slots + part, totals[0], (u32 *)Stage::counters(a) + group, parts))
                 return;
             totals[0] = Totals::none();
 #pragma unroll 2
@@ -93,12 +99,9 @@ DEVICE void run_reduce(const arguments &a)
             totals[0] = block_reduce(totals[0]);
         }
         if (warp() == 0) {
-            using Finish = typename Stage::finish;
             p.at[X] = lane();
             p.to = 1;
-            run_batch<Finish>(
-                a, 1, totals, [&](int) { return p; },
-                [](int, const point &, const typename Finish::results &) {});
+            run_finish<Stage>(a, p, totals);
         }
     }
 }

@@ -80,7 +80,7 @@ DEVICE Totals total_before_piece(const arguments &a, coord group, coord piece, c
 {
     __shared__ Totals before[2];
     coord pieces = Stage::pieces_in_group(a);
-    if (pieces == 1)
+    if (WARPS == 1 || pieces == 1)
         return Totals::none();
     auto *board = (notice<Totals> *)Stage::scratch(a) + group * pieces;
     auto *batches = (notice<Totals> *)Stage::batch_board(a) + group * (pieces / LANES);
@@ -126,7 +126,6 @@ DEVICE void scan_piece(const arguments &a, coord group, coord piece)
 {
     using Totals = typename Stage::totals;
     using Body = typename Stage::body;
-    using Finish = typename Stage::finish;
     constexpr int V = Body::V, BATCH = Body::BATCH;
     point p = {};
     coord across;
@@ -161,9 +160,7 @@ DEVICE void scan_piece(const arguments &a, coord group, coord piece)
             running[k] = Body::extended(k == 0 ? Totals::join(before_warp, before_lane[i])
                                                : running[most(k - 1, 0)],
                                         kept[i], k);
-        run_batch<Finish>(
-            a, 1, running, [&](int) { return point_of(i); },
-            [](int, const point &, const typename Finish::results &) {});
+        run_finish<Stage>(a, point_of(i), running);
     }
 }
 

@@ -7,7 +7,16 @@
 
 #include "cuda/kernels/load.cuh"
 
-/* Sets the axes between the group's and y, and gives the piece's place across and down. */
+/* Sets the axes between the group's and y, and gives the place down of the `index`th rows. */
+template <class Stage>
+DEVICE coord place_rows(const arguments &a, point &p, coord index)
+{
+    coord down = Stage::GROUP_RANK < Y ? split_off(index, Stage::pieces_down(a)) : index;
+    place_axes<Stage::GROUP_RANK, Y>(a, p, index);
+    return down;
+}
+
+/* The same for a piece, with its place across. */
 template <class Stage>
 DEVICE void place_piece(const arguments &a, point &p, coord piece, coord &across, coord &down)
 {
@@ -19,8 +28,7 @@ DEVICE void place_piece(const arguments &a, point &p, coord piece, coord &across
             p.at[axis] = 0;
     } else {
         across = split_off(piece, Stage::pieces_across(a));
-        down = Stage::GROUP_RANK < Y ? split_off(piece, Stage::pieces_down(a)) : piece;
-        place_axes<Stage::GROUP_RANK, Y>(a, p, piece);
+        down = place_rows<Stage>(a, p, piece);
     }
 }
 
@@ -78,6 +86,16 @@ DEVICE void run_piece_of_row(const arguments &a, point p, coord x, Take take)
     for (coord end = least<coord>(p.to, (coord)a.words[X]); x < end; x += WIDTH)
         run_batch<Body, 1>(
             a, 1, context, [&](int) { return stretch_at<Stage>(a, p, x); }, take);
+}
+
+/* `totals` has one element for each of the lane's points. */
+template <class Stage, class Totals>
+DEVICE void run_finish(const arguments &a, const point &p, Totals &totals)
+{
+    using Finish = typename Stage::finish;
+    run_batch<Finish>(
+        a, 1, totals, [&](int) { return p; },
+        [](int, const point &, const typename Finish::results &) {});
 }
 
 struct flat_walk {

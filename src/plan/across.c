@@ -1,4 +1,4 @@
-#include "cpu/across.h"
+#include "plan/across.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,13 +6,10 @@
 #include "base/sizes.h"
 #include "plan/draft.h"
 
-enum { FEWEST_GROUPS = 32, LONGEST_SHORT_ROW = 48 };
+enum { FEWEST_GROUPS = 32, LONGEST_SHORT_ROW = 48, LINE_BYTES = 64 };
 
 static bool can_go_across(const struct stage *stage)
 {
-    for (int i = 0; i < stage->accumulator_count; i++)
-        if (stage->accumulators[i].combine > COMBINE_MAX)
-            return false;
     for (int i = 0; i < stage->layer_count; i++) {
         const struct layer *layer = &stage->layers[i];
         if (layer->kind < LAYER_BODY)
@@ -31,7 +28,7 @@ static int64_t traffic_along(const struct stage *stage, int axis)
     int64_t bytes = 0;
     for (int i = 0; i < body->access_count; i++)
         if (body->accesses[i].buffer >= 0)
-            bytes += smaller(llabs(body->accesses[i].terms[axis].stride), CACHE_LINE);
+            bytes += smaller(llabs(body->accesses[i].terms[axis].stride), LINE_BYTES);
     return bytes;
 }
 
@@ -68,7 +65,6 @@ static bool turn_layer(struct layer *layer, const struct stage *turned, struct a
         struct access *access = &layer->accesses[i];
         rotate(&access->terms[turned->group_rank], turned->rank - turned->group_rank,
                sizeof *access->terms);
-        access->dense = false;
         access_find_run(access, x, layer->x);
     }
     for (int i = 0; i < layer->instruction_count; i++) {
