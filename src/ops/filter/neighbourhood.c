@@ -103,7 +103,7 @@ node_id neighbourhood_swept(const struct neighbourhood *near, node_id x, enum sc
 {
     if (near->trivial)
         return node_convert(near->pipeline, x, type);
-    bool weighted = combine == COMBINE_ADD;
+    bool weighted = combine == COMBINE_ADD && scalar_is_float(type);
     struct sweep_rule rule = {
         .run = sliding_run, .weighted = weighted, .same_weights = weighted, .settings = {sigma}};
     const int axes[] = {near->plane.y, near->plane.x};

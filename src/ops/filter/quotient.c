@@ -11,15 +11,28 @@ enum scalar_type window_sum_type(const struct window *window, enum scalar_type t
     return holding == NO_SCALAR ? SCALAR_f64 : holding;
 }
 
+/* Small integers are added as integers, which a back end may regroup. */
+static enum scalar_type swept_sum_type(const struct neighbourhood *near, enum scalar_type own,
+                                       enum scalar_type otherwise)
+{
+    if (scalar_is_float(own) || scalar_size(own) > 2)
+        return otherwise;
+    long double area = near->size * (near->plane.y == NO_AXIS ? 1 : near->size);
+    struct interval each = integer_interval(own);
+    enum scalar_type holding = holding_type((struct interval){each.low * area, each.high * area});
+    return scalar_size(holding) <= 4 ? holding : otherwise;
+}
+
 /* As `type`, which is a float type if the neighbourhood is swept. */
 static node_id weighted_sum(const struct neighbourhood *near, node_id x, struct window window,
                             enum scalar_type type)
 {
-    if (near->swept)
-        return neighbourhood_swept(near, x, type, COMBINE_ADD, 0);
-    enum scalar_type work = window_sum_type(&window, node_type(near->pipeline, x), 1);
-    return node_convert(near->pipeline, neighbourhood_window(near, x, work, COMBINE_ADD, window),
-                        type);
+    enum scalar_type own = node_type(near->pipeline, x);
+    node_id sum =
+        near->swept
+            ? neighbourhood_swept(near, x, swept_sum_type(near, own, type), COMBINE_ADD, 0)
+            : neighbourhood_window(near, x, window_sum_type(&window, own, 1), COMBINE_ADD, window);
+    return node_convert(near->pipeline, sum, type);
 }
 
 static node_id divided(weft_pipeline *pipeline, node_id sum, int divisor)
