@@ -80,7 +80,7 @@ bool access_is_transposed(const struct access *access, int rank)
     const struct term *y = &access->terms[rank - 2], *x = y + 1;
     return access->buffer >= 0 && !access->is_store && !access->item.mixed && y->chain.count == 0 &&
            x->chain.count == 0 && y->stride != 0 && llabs(y->stride) < CACHE_LINE &&
-           llabs(x->stride) > 4 * (int64_t)CACHE_LINE;
+           llabs(x->stride) >= CACHE_LINE && !access->dense;
 }
 
 char *access_whole_blocks(const struct worker *worker, const struct access *access,
@@ -107,5 +107,7 @@ void access_expect(struct worker *worker, const struct access *access, const str
     if (count <= 0)
         return;
     const char *first = row.start + ((x + access->run.offset) >> access->run.shift) * stride;
-    worker->expected[worker->expected_count++] = (struct expected){first, first + count * stride};
+    first += stride < 0 ? (count - 1) * stride : 0;
+    worker->expected[worker->expected_count++] =
+        (struct expected){first, first + count * llabs(stride)};
 }

@@ -64,6 +64,17 @@ access_row(const struct worker *worker, const struct access *access, int64_t y)
     return row;
 }
 
+/* Moves `row` on to y from the row before. */
+static inline void access_next_row(const struct worker *worker, const struct access *access,
+                                   struct row *row, int64_t y)
+{
+    const struct term *term = x_term(worker, access) - 1;
+    if (term->chain.count || access->item.mixed)
+        *row = access_row(worker, access, y);
+    else
+        row->start += term->stride;
+}
+
 /* What `chain` makes of 1 to `limit` points from `at` on. */
 struct piece chain_piece(const struct chain *chain, int64_t at, int64_t limit);
 

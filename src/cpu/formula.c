@@ -1,4 +1,4 @@
-/* Runs of f32 primitives in which each takes the last one's result, with the conversions at their
+/* Runs of float primitives in which each takes the last one's result, with the conversions at their
  * ends, as one loop. */
 #include "cpu/compound.h"
 #include "cpu/worker.h"
@@ -7,7 +7,7 @@
  * operands in that order, then the source. */
 struct formula_plan {
     const struct value *result;
-    enum scalar_type from, to;
+    enum scalar_type from, work, to;
     int count;
     enum move moves[MAX_MOVES];
     int operand_counts[MAX_MOVES];
@@ -21,7 +21,7 @@ struct kept_moves {
 
 static void list_moves(struct kept_moves *list, const struct step *step, const struct slot *slots)
 {
-    static const f32 zeros[BLOCK];
+    static const f64 zeros[BLOCK];
     static const struct operand unused = {(const char *)zeros, 0};
     const struct formula_plan *plan = step->plan;
     const int32_t *input = step->inputs;
@@ -47,28 +47,22 @@ static void run_formula(struct worker *worker, const struct step *step, const st
                               .count = plan->count,
                               .streams = plan->result->streams && out->at != out->home,
                               .moves = list->moves};
-    worker->loops->formula(out->at, &formula, strip->count);
+    worker->loops->formulas[plan->work](out->at, &formula, strip->count);
 }
 
-static bool is_formula_type(enum scalar_type type)
+static bool is_end(enum scalar_type work, enum scalar_type type)
 {
 #define OR_IS(T) || type == SCALAR_##T
-    return false FOR_FORMULA_TYPES(OR_IS);
+    if (work == SCALAR_f32)
+        return false FOR_F32_FORMULA_ENDS(OR_IS);
+    return false FOR_F64_FORMULA_ENDS(OR_IS);
 }
 
-/* The operand of a conversion between `from` and `to`, where SCALAR_TYPE_COUNT stands for any type
- * that a formula takes; else NO_VALUE. */
-static int32_t converted(const struct search *search, int32_t index, enum scalar_type from,
-                         enum scalar_type to)
+/* The type that instruction `index` converts, or SCALAR_TYPE_COUNT if it is no conversion. */
+static enum scalar_type converted_type(const struct search *search, int32_t index)
 {
-    const struct instruction *instruction = &search->instructions[index];
-    if (instruction->kind != DO_CONVERT)
-        return NO_VALUE;
-    enum scalar_type given = search->instructions[instruction->operands[0]].type;
-    bool from_suits = from == SCALAR_TYPE_COUNT ? is_formula_type(given) : given == from;
-    bool to_suits =
-        to == SCALAR_TYPE_COUNT ? is_formula_type(instruction->type) : instruction->type == to;
-    return from_suits && to_suits ? instruction->operands[0] : NO_VALUE;
+    const struct instruction *all = search->instructions;
+    return all[index].kind == DO_CONVERT ? all[all[index].operands[0]].type : SCALAR_TYPE_COUNT;
 }
 
 /* MOVE_COUNT for a primitive that is no move. */
@@ -105,13 +99,15 @@ static int32_t take_move(const struct search *search, int32_t index, struct form
                          struct compound *compound)
 {
     const struct instruction *instruction = &search->instructions[index];
-    int32_t half = converted(search, index, SCALAR_f16, SCALAR_f32);
-    if (half != NO_VALUE && is_inner(search, half) &&
-        converted(search, half, SCALAR_f32, SCALAR_f16) != NO_VALUE) {
+    if (instruction->type != plan->work)
+        return NO_VALUE;
+    int32_t half = instruction->operands[0];
+    if (plan->work == SCALAR_f32 && converted_type(search, index) == SCALAR_f16 &&
+        is_inner(search, half) && converted_type(search, half) == SCALAR_f32) {
         plan->moves[plan->count++] = MOVE_THROUGH_F16;
         return search->instructions[half].operands[0];
     }
-    if (instruction->kind != DO_PRIMITIVE || instruction->type != SCALAR_f32)
+    if (instruction->kind != DO_PRIMITIVE)
         return NO_VALUE;
     const int32_t *operands = instruction->operands;
     int count = operand_count(instruction);
@@ -129,26 +125,25 @@ static int32_t take_move(const struct search *search, int32_t index, struct form
     return operands[x];
 }
 
-bool find_formula(struct search *search, int32_t index, struct compound *compound)
+static bool find_formula_in(enum scalar_type work, struct search *search, int32_t index,
+                            struct compound *compound)
 {
-    struct formula_plan plan = {&search->values[index], SCALAR_f32,
-                                search->instructions[index].type};
+    const struct instruction *all = search->instructions;
+    struct formula_plan plan = {&search->values[index], work, work, all[index].type};
     struct compound found = {run_formula,
-                             .can_stream = plan.to == SCALAR_f32 && search->readers[index] == 1};
-    int32_t x = converted(search, index, SCALAR_f32, SCALAR_TYPE_COUNT);
-    bool converts = x != NO_VALUE;
-    x = converts ? x : index;
+                             .can_stream = plan.to == work && search->readers[index] == 1};
+    bool converts = converted_type(search, index) == work && is_end(work, plan.to);
+    int32_t x = converts ? all[index].operands[0] : index;
     while (plan.count < MAX_MOVES && (x == index || is_inner(search, x))) {
         int32_t before = take_move(search, x, &plan, &found);
         if (before == NO_VALUE)
             break;
         x = before;
     }
-    int32_t narrow = converted(search, x, SCALAR_TYPE_COUNT, SCALAR_f32);
-    if (narrow != NO_VALUE) {
+    if (all[x].type == work && is_end(work, converted_type(search, x))) {
         converts = true;
-        x = narrow;
-        plan.from = search->instructions[x].type;
+        x = all[x].operands[0];
+        plan.from = all[x].type;
     }
     if (plan.count + converts < 2)
         return false;
@@ -156,4 +151,10 @@ bool find_formula(struct search *search, int32_t index, struct compound *compoun
     found.memory = reserve(search->compiler, sizeof(struct kept_moves));
     *compound = found;
     return keep_plan(search, compound, &plan, sizeof plan);
+}
+
+bool find_formula(struct search *search, int32_t index, struct compound *compound)
+{
+    return find_formula_in(SCALAR_f32, search, index, compound) ||
+           find_formula_in(SCALAR_f64, search, index, compound);
 }

@@ -4,6 +4,8 @@
 #include "base/sizes.h"
 #include "cpu/transfer.h"
 
+enum { SQUARE = BLOCK * BLOCK };
+
 /* The functions here take one pointer for each field, and may write up to a block too many. */
 
 static void split_pixels(const struct worker *worker, const struct transfer *transfer,
@@ -128,19 +130,53 @@ static void load_row(const struct worker *worker, const struct step *step, char 
     }
 }
 
-/* Column by column, which is the order of memory. */
+/* A square of whole blocks from `corner` on, into rows of `width` points. */
+static void load_square(const struct worker *worker, const struct step *step, char *const *to,
+                        int64_t width, const char *corner)
+{
+    const struct transfer *transfer = step->plan;
+    int64_t y_stride = x_term(worker, transfer->access)[-1].stride;
+    bool is_packed = step->output_count == 1 && y_stride == transfer->fields[0].size;
+    char *columns[MAX_FIELDS], *next[MAX_FIELDS];
+    stage_fields(worker, step, columns, SQUARE);
+    for (int64_t x = 0; x < BLOCK && !is_packed; x++) {
+        for (int i = 0; i < step->output_count; i++)
+            next[i] = columns[i] + x * BLOCK * transfer->fields[i].size;
+        if (transfer->plane_count)
+            split_pixels(worker, transfer, next, corner + x * transfer->stride, BLOCK, BLOCK);
+        else
+            gather_fields(worker, step, next, corner + x * transfer->stride, y_stride, BLOCK);
+    }
+    for (int i = 0; i < step->output_count; i++) {
+        int64_t size = transfer->fields[i].size;
+        worker->loops->transposes[size_class((int)size)](
+            to[i], width * size, is_packed ? corner + transfer->fields[0].offset : columns[i],
+            is_packed ? transfer->stride : BLOCK * size);
+    }
+}
+
 static void load_transposed(const struct worker *worker, const struct step *step, char *const *to,
                             struct row row, const struct strip *strip)
 {
     const struct transfer *transfer = step->plan;
     int64_t y_stride = x_term(worker, transfer->access)[-1].stride;
-    for (int i = 0; i < step->output_count; i++) {
-        struct moved_field field = transfer->fields[i];
-        copy_loop *copy = worker->loops->copies[size_class(field.size)];
-        const char *from = row.start + strip->x * transfer->stride + field.offset;
-        for (int64_t x = 0; x < strip->width; x++)
-            copy(to[i] + x * field.size, strip->width * field.size, from + x * transfer->stride,
-                 y_stride, strip->rows);
+    for (int64_t y = 0, rows; y < strip->rows; y += rows) {
+        rows = smaller(BLOCK, strip->rows - y);
+        for (int64_t x = 0; x < strip->width; x += BLOCK) {
+            int64_t width = smaller(BLOCK, strip->width - x);
+            const char *corner = row.start + y * y_stride + (strip->x + x) * transfer->stride;
+            char *places[MAX_FIELDS];
+            for (int i = 0; i < step->output_count; i++)
+                places[i] = to[i] + (y * strip->width + x) * transfer->fields[i].size;
+            if (rows * width == SQUARE)
+                load_square(worker, step, places, strip->width, corner);
+            for (int64_t done = 0; done < rows && rows * width < SQUARE; done++) {
+                gather_fields(worker, step, places, corner + done * y_stride, transfer->stride,
+                              width);
+                for (int i = 0; i < step->output_count; i++)
+                    places[i] += strip->width * transfer->fields[i].size;
+            }
+        }
     }
 }
 
@@ -149,8 +185,6 @@ static void run_load(struct worker *worker, const struct step *step, const struc
     const struct transfer *transfer = step->plan;
     const struct access *access = transfer->access;
     struct row row = access_row(worker, access, strip->y);
-    if (transfer->expects)
-        access_expect(worker, access, strip);
     if (transfer->borrows && strip->rows == 1 && strip->x >= access->run.begin &&
         strip->x + round_up(strip->count, BLOCK) <= row.run_end) {
         strip->slots[step->outputs[0]].at = row.start + transfer->fields[0].offset +
@@ -162,13 +196,15 @@ static void run_load(struct worker *worker, const struct step *step, const struc
         struct slot *slot = &strip->slots[step->outputs[i]];
         to[i] = slot->at = slot->home;
     }
-    if (transfer->is_transposed && strip->rows > 1) {
+    if (transfer->is_transposed) {
         load_transposed(worker, step, to, row, strip);
         return;
     }
     load_row(worker, step, to, row, strip->x, strip->width);
-    for (int64_t y = strip->y + 1; y < strip->y + strip->rows; y++)
-        load_row(worker, step, to, access_row(worker, access, y), strip->x, strip->width);
+    for (int64_t y = strip->y + 1; y < strip->y + strip->rows; y++) {
+        access_next_row(worker, access, &row, y);
+        load_row(worker, step, to, row, strip->x, strip->width);
+    }
 }
 
 static void run_uniform_load(struct worker *worker, const struct step *step,
@@ -198,7 +234,7 @@ bool add_load(struct compiler *compiler, int32_t index)
     for (int32_t i = index, field = 0; i >= 0; i = next_alike(layer, i)) {
         step->outputs[field++] = i;
         values[i].may_borrow = true;
-        staged_size += strip_size(capacity, values[i].type);
+        staged_size += strip_size(transfer->is_transposed ? SQUARE : capacity, values[i].type);
     }
     if (varies != VARIES_BY_POINT)
         return true;
@@ -206,7 +242,8 @@ bool add_load(struct compiler *compiler, int32_t index)
                         !(values[index].in_ring && !compiler->routine->lends_rows);
     if (transfer->plane_count > step->output_count)
         transfer->spare = reserve(compiler, strip_size(capacity, values[index].type));
-    if (transfer->access->run.shift == 1 || (transfer->plane_count && transfer->stride < 0))
+    if (transfer->access->run.shift == 1 || transfer->is_transposed ||
+        (transfer->plane_count && transfer->stride < 0))
         transfer->staged = reserve(compiler, staged_size);
     return true;
 }

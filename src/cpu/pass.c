@@ -7,11 +7,15 @@
 
 enum {
     WIDEST = 4096,
-    NARROWEST_HOT = 1024,     /* below this, calls cost more than missing the first cache does */
-    HOT_BUDGET = 32 << 10,    /* within the first-level cache */
+    TRANSPOSED_WIDTH = LONGEST_STRIP / BLOCK,
+    NARROWEST_HOT = 1024,  /* below this, calls cost more than missing the first cache does */
+    LONG_ROW = 512,        /* worth a strip of its own, which can be prefetched and read in place */
+    HOT_BUDGET = 32 << 10, /* within the first-level cache */
     ROWS_BUDGET = 256 << 10,  /* rings are read too seldom to need it */
     SCRATCH_BUDGET = 1 << 20, /* within the second, and half of what a thread may have */
     STREAMED_SIZE = 16 << 20,
+    SHORT_PREFETCH = 32 * CACHE_LINE, /* a step waits for little of this */
+    LONG_PREFETCH = 64 * CACHE_LINE,
     LONGEST_RING = 1024,
     SHORTEST_RING = 8,
     MOST_TASKS = 256,
@@ -25,7 +29,7 @@ struct choice {
     int64_t capacity, ring_limit, source_limit;
 };
 
-/* Such a stage takes square tiles, so that it uses whole cache lines on both sides. */
+/* Such a stage takes tiles a block high, so that it uses whole cache lines on both sides. */
 static bool transposes(const struct pass *pass)
 {
     const struct stage *stage = pass->stage;
@@ -40,14 +44,16 @@ static void shape_tiles(struct pass *pass, int64_t capacity)
 {
     struct tiling *tiling = &pass->tiling;
     int64_t unit = pass->stage->ordered ? ORDERED_SPAN : BLOCK;
-    int64_t widest = transposes(pass) ? BLOCK : capacity;
+    int64_t widest = transposes(pass) ? TRANSPOSED_WIDTH : capacity;
     int64_t even = divide_up(pass->width, divide_up(pass->width, larger(widest, unit)));
     tiling->width = smaller(pass->width, round_up(even, unit));
     tiling->columns = divide_up(pass->width, tiling->width);
     tiling->height =
-        pass->row_by_row || pass->across
+        pass->row_by_row || pass->across || (pass->width >= LONG_ROW && !transposes(pass))
             ? 1
             : larger(1, smaller(pass->height, capacity / smaller(widest, pass->width)));
+    if (transposes(pass) && tiling->height > BLOCK && tiling->height < pass->height)
+        tiling->height -= tiling->height % BLOCK;
 }
 
 /* In place, the lines to be written are in the cache already. */
@@ -112,9 +118,10 @@ static bool shrink(struct choice *choice, const struct compiler *compiler)
     bool too_large = pass->worker_size > SCRATCH_BUDGET;
     bool too_hot =
         compiler->hot_size > (pass->row_by_row ? ROWS_BUDGET : HOT_BUDGET) ||
-        (!pass->row_by_row && compiler->expected_size > compiler->step_count * PREFETCH_SIZE);
+        (!pass->row_by_row && compiler->expected_size > compiler->step_count * SHORT_PREFETCH);
     if (choice->capacity > BLOCK && points > BLOCK &&
-        (too_large || compiler->wants_narrower || (too_hot && points > NARROWEST_HOT))) {
+        (too_large || compiler->wants_narrower ||
+         (too_hot && points > NARROWEST_HOT && !transposes(pass)))) {
         choice->capacity = round_up(smaller(choice->capacity, points) / 2, BLOCK);
         return true;
     }
@@ -231,7 +238,8 @@ bool pass_prepare(struct pass *pass, const struct stage *stage, int threads, str
     /* Trials are compiled into an arena of their own, and thrown away. */
     struct arena trials = {0};
     struct compiler compiler = {.pass = pass, .arena = &trials};
-    struct choice choice = {WIDEST, LONGEST_RING, LONGEST_STRIP};
+    struct choice choice = {transposes(pass) ? TRANSPOSED_WIDTH * BLOCK : WIDEST, LONGEST_RING,
+                            LONGEST_STRIP};
     bool compiled;
     do {
         arena_reset(&trials);
@@ -241,6 +249,11 @@ bool pass_prepare(struct pass *pass, const struct stage *stage, int threads, str
     compiler.arena = arena;
     if (!compiled || !compile_stage(&compiler, choice))
         return false;
+    pass->prefetch_size =
+        pass->row_by_row
+            ? LONG_PREFETCH
+            : larger(SHORT_PREFETCH, smaller(LONG_PREFETCH, compiler.expected_size /
+                                                                larger(1, compiler.step_count)));
     share_out(pass, threads);
     return true;
 }

@@ -9,7 +9,7 @@
 #include "cpu/loops/loops.h"
 #include "plan/schedule.h"
 
-enum { MAX_TAPS = MAX_WINDOW_SIDE * MAX_WINDOW_SIDE, NO_VALUE = -1 };
+enum { MOST_EXPECTED = 8, MAX_TAPS = MAX_WINDOW_SIDE * MAX_WINDOW_SIDE, NO_VALUE = -1 };
 
 struct worker;
 struct strip;
@@ -68,7 +68,9 @@ struct routine {
     struct step *steps;
     struct product *products;
     struct placed_store *placements;
-    int64_t slots; /* a struct slot for each value */
+    int32_t expected_count;
+    const struct access *expected[MOST_EXPECTED]; /* each strip asks for the next one's memory */
+    int64_t slots;                                /* a struct slot for each value */
 };
 
 /* How the domain is shared out. A tile is `width` x `height` points of a plane, which is what the
@@ -93,6 +95,7 @@ struct pass {
     int32_t halo_y;           /* the largest of any layer */
     int64_t width, height;    /* of the domain */
     struct tiling tiling;
+    int64_t prefetch_size;        /* bytes that are asked for after each step */
     int64_t tallies;              /* a struct tally for each accumulator */
     int64_t totals, totals_pitch; /* across: a strip for each accumulator */
     int64_t worker_size;          /* bytes of scratch for each seat */

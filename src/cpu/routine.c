@@ -34,7 +34,7 @@ void routine_set_up(struct worker *worker, const struct routine *routine)
 /* A little after each step, so that memory is busy while the steps compute. */
 static void prefetch(struct worker *worker)
 {
-    for (int64_t size = PREFETCH_SIZE; size > 0 && worker->expected_count > 0;) {
+    for (int64_t size = worker->pass->prefetch_size; size > 0 && worker->expected_count > 0;) {
         struct expected *next = &worker->expected[worker->expected_count - 1];
         const char *at = next->at, *end = at + smaller(size, next->end - at);
         for (; at < end; at += CACHE_LINE)
@@ -57,9 +57,12 @@ void routine_run(struct worker *worker, const struct routine *routine, int64_t y
             memory = NULL;
         strip.slots[placement->value].at = memory ? memory : strip.slots[placement->value].home;
     }
+    for (int i = 0; i < routine->expected_count; i++)
+        access_expect(worker, routine->expected[i], &strip);
     const struct step *end = routine->steps + routine->step_count;
     for (const struct step *step = routine->steps + routine->setup_count; step < end; step++) {
         run_step(worker, step, &strip);
-        prefetch(worker);
+        if (worker->expected_count)
+            prefetch(worker);
     }
 }

@@ -78,10 +78,10 @@ static void run_store(struct worker *worker, const struct step *step, const stru
     struct operand from[MAX_FIELDS];
     for (int i = 0; i < step->input_count; i++)
         from[i] = strip->slots[step->inputs[i]].operand;
-    if (transfer->expects)
-        access_expect(worker, transfer->access, strip);
+    struct row row = access_row(worker, transfer->access, strip->y);
     for (int64_t y = strip->y; y < strip->y + strip->rows; y++) {
-        struct row row = access_row(worker, transfer->access, y);
+        if (y > strip->y)
+            access_next_row(worker, transfer->access, &row, y);
         for (int64_t done = 0; done < strip->width;) {
             int64_t count =
                 store_some(worker, step, row, from, strip->x + done, strip->width - done);

@@ -1,5 +1,17 @@
 #include "cpu/sweep.h"
 
+enum { SHORTEST_REGROUPED = 13, LONGEST_REGROUPED = MAX_TAPS * MAX_TAPS / 4 };
+
+/* With runs of about its square root, a span takes at most MAX_TAPS runs and single elements. */
+static int run_length(const struct sweep *sweep)
+{
+    bool is_associative = sweep->combine != COMBINE_ADD || !scalar_is_float(sweep->type);
+    if (sweep->weighted || !is_associative || sweep->longest < SHORTEST_REGROUPED ||
+        sweep->longest > LONGEST_REGROUPED)
+        return 0;
+    return (int)sqrt(sweep->longest);
+}
+
 bool add_sweep(struct compiler *compiler, int32_t index)
 {
     static const enum scalar_type bits[] = {SCALAR_u8, SCALAR_u16, SCALAR_u32, SCALAR_u64};
@@ -16,6 +28,7 @@ bool add_sweep(struct compiler *compiler, int32_t index)
                                 .source = &compiler->pass->routines[sweep->layer],
                                 .combine = copies ? COMBINE_MAX : sweep->combine,
                                 .size = scalar_size(sweep->type),
+                                .run_length = run_length(sweep),
                                 .products = products};
     plan->type = copies ? bits[size_class(plan->size)] : sweep->type;
     plan->start = join_start(plan->combine, plan->type);
@@ -28,6 +41,7 @@ bool add_sweep(struct compiler *compiler, int32_t index)
     }
     step->plan = plan;
     (sweep->along_x ? plan_sweep_x : plan_sweep_y)(compiler, step, plan);
-    compiler->routine->cost += count * (double)sweep->longest;
+    compiler->routine->cost +=
+        count * (double)(plan->run_length ? 2 * plan->run_length : sweep->longest);
     return true;
 }

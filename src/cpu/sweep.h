@@ -13,6 +13,10 @@ struct sweep_plan {
     enum scalar_type type;
     union scalar start;
     int size;
+    /* Where the order of a long span does not matter, runs of this many elements are joined first,
+     * and serve every span that holds them. Otherwise 0. */
+    int run_length;
+    int64_t runs;      /* the place of their results */
     int32_t *products; /* the source's, for each of the step's values */
     int64_t table;     /* the place of a table of its own */
     int64_t columns;   /* along x: the place of struct columns' tables, or 0 for none */
@@ -33,6 +37,12 @@ static inline const char *sweep_weights(const struct worker *worker, const struc
         return NULL;
     return buffer_address(&worker->buffers[plan->sweep->weights], worker->bindings) +
            first * plan->size;
+}
+
+static inline taps_loop *sweep_loop(const struct worker *worker, const struct sweep_plan *plan,
+                                    enum scalar_type from)
+{
+    return worker->loops->taps[plan->combine][from][plan->type][plan->type];
 }
 
 /* Each finishes the step, and gives the source its capacity and its ring. */

@@ -72,8 +72,25 @@ static void slide(const struct worker *worker, const struct sweep_plan *plan, st
                             .start = plan->start};
         for (int i = 0; i < taps.count; i++)
             sources[i] = source + (done + i) * plan->size;
-        worker->loops->taps[plan->combine][plan->type][plan->type][plan->type](out, &taps, count);
+        sweep_loop(worker, plan, plan->type)(out, &taps, count);
     }
+}
+
+static void slide_runs(const struct worker *worker, const struct sweep_plan *plan, struct span span,
+                       char *out, const char *source, int64_t count)
+{
+    int64_t length = plan->run_length;
+    char *runs = worker->scratch + plan->runs;
+    const char *sources[MAX_TAPS];
+    struct taps taps = {.sources = sources, .start = plan->start};
+    slide(worker, plan, (struct span){.count = plan->run_length}, runs, source,
+          count + span.count - length);
+    for (int64_t at = 0; at < span.count;) {
+        bool whole = at + length <= span.count;
+        sources[taps.count++] = (whole ? runs : source) + at * plan->size;
+        at += whole ? length : 1;
+    }
+    sweep_loop(worker, plan, plan->type)(out, &taps, count);
 }
 
 /* Takes the source's points in `part` into the results. */
@@ -90,7 +107,9 @@ static void take_in(struct worker *worker, const struct step *step, const struct
         const char *source = worker->scratch + routine->products[plan->products[i]].ring;
         char *out = strip->slots[step->outputs[i]].at;
         if (tile->method == BY_SLIDING) {
-            slide(worker, plan, tile->spans[0], out, source, strip->count);
+            bool has_runs = plan->run_length && tile->spans[0].count > plan->run_length;
+            (has_runs ? slide_runs : slide)(worker, plan, tile->spans[0], out, source,
+                                            strip->count);
         } else if (tile->method == BY_COLUMNS) {
             worker->loops->columns((f32 *)out, (const f32 *)source, &tile->columns, strip->count);
         } else {
@@ -147,6 +166,8 @@ void plan_sweep_x(struct compiler *compiler, struct step *step, struct sweep_pla
     compiler->wants_narrower |= width > LONGEST_STRIP && sweep->longest < LONGEST_STRIP / 2;
     plan->source->capacity = (int64_t)fmin(width, (double)compiler->source_limit);
     plan->source->ring_rows = 1;
+    if (plan->run_length)
+        plan->runs = reserve_hot(compiler, strip_size(plan->source->capacity, plan->type));
     step->run = run_sweep_x;
     step->memory = reserve(compiler, (int64_t)sizeof(struct tile_spans) +
                                          capacity * (int64_t)sizeof(struct span));

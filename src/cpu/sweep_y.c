@@ -28,6 +28,60 @@ static void compute_row(struct worker *worker, const struct sweep_plan *plan, in
     }
 }
 
+static taps_loop *rows_loop(const struct worker *worker, const struct sweep_plan *plan, int output)
+{
+    enum scalar_type from = plan->source->products[plan->products[output]].type;
+    return sweep_loop(worker, plan, from == plan->sweep->type ? plan->type : from);
+}
+
+/* Runs start at multiples of their length, and have a ring of their own. */
+static int64_t ring_runs(const struct sweep_plan *plan)
+{
+    return plan->source->ring_rows / plan->run_length;
+}
+
+/* For a span that the ring holds, from `first_turn` on. The ring's record
+ * goes on with the runs of each output. */
+static void join_runs(struct worker *worker, const struct step *step, const struct strip *strip,
+                      struct span span, int64_t first_turn, int output)
+{
+    const struct sweep_plan *plan = step->plan;
+    const char **rows = row_table(worker, plan, plan->products[output]) + first_turn;
+    int64_t length = plan->run_length, count = ring_runs(plan);
+    int64_t pitch = strip_size(plan->source->capacity, plan->type);
+    int64_t *kept = ((struct kept_rows *)(worker->scratch + step->memory))->rows +
+                    plan->source->ring_rows + output * count;
+    const char *runs[MAX_TAPS], *singles[MAX_TAPS];
+    struct taps taps = {.sources = runs, .start = plan->start};
+    int64_t run = divide_up(span.start, length), at = run * length - span.start;
+    int single_count = 0;
+    for (int64_t i = 0; i < at; i++)
+        singles[single_count++] = rows[i];
+    for (int64_t turn = run % count; at + length <= span.count; at += length, run++) {
+        char *results = worker->scratch + plan->runs + (output * count + turn) * pitch;
+        if (kept[turn] != run)
+            rows_loop(worker, plan, output)(
+                results, &(struct taps){plan->run_length, rows + at, .start = plan->start},
+                strip->count);
+        kept[turn] = run;
+        runs[taps.count++] = results;
+        turn = turn + 1 < count ? turn + 1 : 0;
+    }
+    for (; at < span.count; at++)
+        singles[single_count++] = rows[at];
+    char *out = strip->slots[step->outputs[output]].at;
+    sweep_loop(worker, plan, plan->type)(out, &taps, strip->count);
+    if (single_count)
+        rows_loop(worker, plan, output)(out, &(struct taps){single_count, singles, .partial = out},
+                                        strip->count);
+}
+
+static int64_t kept_count(const struct step *step)
+{
+    const struct sweep_plan *plan = step->plan;
+    return plan->source->ring_rows + (plan->run_length ? step->output_count * ring_runs(plan) : 0);
+}
+
 static void run_sweep_y(struct worker *worker, const struct step *step, const struct strip *strip)
 {
     const struct sweep_plan *plan = step->plan;
@@ -38,7 +92,7 @@ static void run_sweep_y(struct worker *worker, const struct step *step, const st
     const struct span *spans = sweep_spans(worker, plan->sweep);
     struct span span = spans[at];
     int ring_rows = plan->source->ring_rows;
-    struct kept_rows *kept = kept_rows_for(worker, step, strip, ring_rows);
+    struct kept_rows *kept = kept_rows_for(worker, step, strip, (int)kept_count(step));
     int64_t next_y = worker->next_y;
     const struct span *next = &spans[smaller(at + 1, plan->sweep->length - 1)];
     worker->next_y = next->start + next->count - span.start - span.count;
@@ -55,13 +109,13 @@ static void run_sweep_y(struct worker *worker, const struct step *step, const st
             turn = turn + 1 < ring_rows ? turn + 1 : 0;
         }
         for (int i = 0; i < step->output_count; i++) {
-            enum scalar_type from = plan->source->products[plan->products[i]].type;
             char *out = strip->slots[step->outputs[i]].at;
-            from = from == plan->sweep->type ? plan->type : from;
             taps.sources = row_table(worker, plan, plan->products[i]) + first_turn;
             taps.partial = done ? out : NULL;
-            worker->loops->taps[plan->combine][from][plan->type][plan->type](out, &taps,
-                                                                             strip->count);
+            if (plan->run_length && span.count > plan->run_length)
+                join_runs(worker, step, strip, span, first_turn, i);
+            else
+                rows_loop(worker, plan, i)(out, &taps, strip->count);
         }
     }
     worker->next_y = next_y;
@@ -74,8 +128,12 @@ void plan_sweep_y(struct compiler *compiler, struct step *step, struct sweep_pla
     source->capacity = compiler->routine->capacity;
     source->ring_rows = (int32_t)rows;
     source->lends_rows = true;
+    plan->run_length = rows == plan->sweep->longest ? plan->run_length : 0;
+    if (plan->run_length)
+        plan->runs = reserve_hot(compiler, step->output_count * ring_runs(plan) *
+                                               strip_size(source->capacity, plan->type));
     step->run = run_sweep_y;
-    step->memory =
-        reserve(compiler, (int64_t)sizeof(struct kept_rows) + rows * (int64_t)sizeof(i64));
+    step->memory = reserve(compiler, (int64_t)sizeof(struct kept_rows) +
+                                         kept_count(step) * (int64_t)sizeof(i64));
     plan->table = reserve(compiler, 2 * rows * source->product_count * (int64_t)sizeof(char *));
 }

@@ -48,13 +48,25 @@ static int64_t folded(int64_t at, struct range bounds, enum border border)
     return bounds.begin + border_index(at - bounds.begin, bounds.end - bounds.begin, border);
 }
 
+static void copy_element(char *to, const char *from, int size)
+{
+    if (size == 1)
+        *to = *from;
+    else if (size == 2)
+        memcpy(to, from, 2);
+    else if (size == 4)
+        memcpy(to, from, 4);
+    else
+        memcpy(to, from, 8);
+}
+
 static void copy_border(const struct layer *layer, char *row, int64_t origin, int size,
                         struct range computed, struct range beyond)
 {
     for (int64_t x = beyond.begin; x < beyond.end; x++) {
         int64_t from = folded(x, layer->x, layer->border);
         if (from >= computed.begin && from < computed.end)
-            memcpy(row + (origin + x) * size, row + (origin + from) * size, (size_t)size);
+            copy_element(row + (origin + x) * size, row + (origin + from) * size, size);
     }
 }
 
@@ -132,6 +144,21 @@ static const char *source_row(const struct worker *worker, const struct window_p
     return ring_row(worker, plan->source, plan->product, y) + left * plan->first.source_size;
 }
 
+/* Away from the top and the bottom, they follow each other round the ring. */
+static void find_rows(const struct worker *worker, const struct window_plan *plan,
+                      const struct strip *strip, const char **rows)
+{
+    int height = plan->window->height;
+    struct range bounds = plan->source->layer->y;
+    bool is_inside = strip->y - height / 2 >= bounds.begin && strip->y + height / 2 < bounds.end;
+    int64_t pitch = plan->product->pitch, ring_size = plan->source->ring_rows * pitch;
+    const char *last = worker->scratch + plan->product->ring + ring_size - pitch;
+    rows[0] = source_row(worker, plan, strip, window_row(plan, strip, 0));
+    for (int i = 1; i < height; i++)
+        rows[i] = is_inside ? rows[i - 1] + (rows[i - 1] < last ? pitch : pitch - ring_size)
+                            : source_row(worker, plan, strip, window_row(plan, strip, i));
+}
+
 static bool is_beyond_source(const struct window_plan *plan, const struct strip *strip)
 {
     return strip->y < plan->source->layer->y.begin || strip->y >= plan->source->layer->y.end;
@@ -144,8 +171,7 @@ static void run_window(struct worker *worker, const struct step *step, const str
     if (is_beyond_source(plan, strip))
         return;
     const char *rows[MAX_WINDOW_SIDE];
-    for (int i = 0; i < plan->window->height; i++)
-        rows[i] = source_row(worker, plan, strip, window_row(plan, strip, i));
+    find_rows(worker, plan, strip, rows);
     if (plan->second.loop) {
         char *columns = worker->scratch + plan->between;
         run_kernel(plan, &plan->first, columns, rows, (struct ending){0},

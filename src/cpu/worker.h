@@ -28,8 +28,6 @@ struct expected {
     const char *at, *end;
 };
 
-enum { MOST_EXPECTED = 8, PREFETCH_SIZE = 16 * CACHE_LINE };
-
 struct worker {
     const struct pass *pass;
     const struct loops *loops;

@@ -138,6 +138,20 @@ static void check_copy(int size, int64_t step)
     assert_same("ramp", &expected, &got, of_size[size], count, count);
 }
 
+static void check_transpose(int size)
+{
+    static char from[BLOCK][BLOCK * sizeof(u64) + 3], to[BLOCK][BLOCK * sizeof(u64) + 5];
+    size_t bytes = (size_t)1 << size;
+    random_bytes(&seeded, from, sizeof from);
+    memset(to, 0, sizeof to);
+    tested->transposes[size](*to, sizeof *to, from[BLOCK - 1], -(int64_t)sizeof *from);
+    for (size_t y = 0; y < BLOCK; y++) {
+        for (size_t x = 0; x < BLOCK; x++)
+            assert_memory_equal(&to[y][x * bytes], &from[BLOCK - 1 - x][y * bytes], bytes);
+        assert_int_equal(to[y][BLOCK * bytes], 0);
+    }
+}
+
 static void check_layouts(void)
 {
     for (int size = 0; size < SIZE_CLASSES; size++) {
@@ -145,6 +159,7 @@ static void check_layouts(void)
             check_fields(size, fields);
         for (int64_t step = -3; step <= 3; step++)
             check_copy(size, step);
+        check_transpose(size);
     }
 }
 
@@ -153,23 +168,27 @@ static void fill_either(void *elements, enum scalar_type type, int64_t length, b
     (awkward ? fill_awkward : fill_small)(&seeded, elements, type, length);
 }
 
-static void check_formula(enum scalar_type from, enum scalar_type to, enum move last)
+static void check_formula(enum scalar_type work, enum scalar_type from, enum scalar_type to,
+                          enum move last)
 {
+    enum move final = work == SCALAR_f32 ? MOVE_THROUGH_F16 : MOVE_SQUARE_ROOT;
+    if (last > final)
+        return;
     struct formula_move moves[3];
     struct formula formula = {from, to, inside(&sources[0]), (int)random_between(&seeded, 1, 3),
                               .moves = moves};
     bool awkward = random_chance(&seeded, 50);
     for (int i = 0; i < 3; i++)
-        fill_either(inside(&sources[i]), i ? SCALAR_f32 : from, whole, awkward);
-    struct operand a = operand_in(&sources[1], SCALAR_f32, 50),
-                   b = operand_in(&sources[2], SCALAR_f32, 50);
+        fill_either(inside(&sources[i]), i ? work : from, whole, awkward);
+    struct operand a = operand_in(&sources[1], work, 50), b = operand_in(&sources[2], work, 50);
     for (int i = 0; i < formula.count; i++)
         moves[i] = (struct formula_move){
-            i + 1 < formula.count ? random_between(&seeded, 0, MOVE_COUNT - 1) : last, &a, &b};
-    snprintf(what, sizeof what, "move %d from %s to %s", last, scalar_name(from), scalar_name(to));
-    plain->formula(inside(&expected), &formula, count);
+            i + 1 < formula.count ? random_between(&seeded, 0, final) : last, &a, &b};
+    snprintf(what, sizeof what, "move %d in %s from %s to %s", last, scalar_name(work),
+             scalar_name(from), scalar_name(to));
+    plain->formulas[work](inside(&expected), &formula, count);
     fill_guards(&got);
-    tested->formula(inside(&got), &formula, count);
+    tested->formulas[work](inside(&got), &formula, count);
     assert_same(what, &expected, &got, to, whole, whole);
 }
 
@@ -177,11 +196,16 @@ static void check_formula(enum scalar_type from, enum scalar_type to, enum move 
 
 static void check_formulas(void)
 {
-    static const enum scalar_type types[] = {FOR_FORMULA_TYPES(LISTED)};
-    for (int from = 0; from < COUNT_OF(types); from++)
-        for (int to = 0; to < COUNT_OF(types); to++)
-            for (enum move last = 0; last < MOVE_COUNT; last++)
-                check_formula(types[from], types[to], last);
+    static const enum scalar_type singles[] = {FOR_F32_FORMULA_ENDS(LISTED)};
+    static const enum scalar_type doubles[COUNT_OF(singles)] = {FOR_F64_FORMULA_ENDS(LISTED)};
+    for (int from = 0; from < COUNT_OF(singles); from++) {
+        for (int to = 0; to < COUNT_OF(singles); to++) {
+            for (enum move last = 0; last < MOVE_COUNT; last++) {
+                check_formula(SCALAR_f32, singles[from], singles[to], last);
+                check_formula(SCALAR_f64, doubles[from], doubles[to], last);
+            }
+        }
+    }
 }
 
 static void check_taps_loop(enum combine combine, enum scalar_type from, enum scalar_type sum,

@@ -50,6 +50,8 @@ const struct directed_case window_cases[] = {
     {"a=f16:30x90",
      "a | gaussian(21, border=reflect) | erode(13, border=wrap) | box(11, value=0.5)"},
     {"a=i32:5000", "a | box(5) | dilate(101, border=mirror) | adjacent_difference(side=right)"},
+    {"a=u8:45x150x3", "a | box(15, border=mirror) | dilate(17, value=3) | flip([0])"},
+    {"a=i16:70x90", "a | box(37, border=reflect) | erode(25) | crop(3, 5, 80, 60)"},
     {"a=u8:1100", "a | dilate(1023) | crop(500, 0, 9, 1)"},
     {0}};
 

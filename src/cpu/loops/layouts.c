@@ -74,6 +74,14 @@ INLINE void copy(char *to, int64_t to_stride, const char *from, int64_t from_str
     }
 FOR_UNSIGNED(DEFINE_COPY, copy)
 
+#define DEFINE_TRANSPOSE(name, T)                                                                  \
+    static void name##_##T(char *to, int64_t to_pitch, const char *from, int64_t from_pitch)       \
+    {                                                                                              \
+        for (size_t row = 0; row < BLOCK; row++, to += to_pitch)                                   \
+            copy_each(to, sizeof(T), from + row * sizeof(T), from_pitch, BLOCK, sizeof(T));        \
+    }
+FOR_UNSIGNED(DEFINE_TRANSPOSE, transpose)
+
 static void stream(char *to, const char *from, int64_t size)
 {
     memcpy(to, from, (size_t)size);
@@ -99,6 +107,7 @@ void VARIANT(fill_layouts)(struct loops *loops)
     FOR_UNSIGNED(ENTER_PLANES, 3)
     FOR_UNSIGNED(ENTER_PLANES, 4)
     FOR_UNSIGNED(ENTER, copies, copy)
+    FOR_UNSIGNED(ENTER, transposes, transpose)
     FOR_UNSIGNED(ENTER, ramps, ramp)
     loops->stream = stream;
 }

@@ -44,20 +44,23 @@ enum move {
     MOVE_ABSDIFF,
     MOVE_ABSOLUTE,
     MOVE_SQUARE_ROOT,
-    MOVE_THROUGH_F16, /* converts to f16 and back */
+    MOVE_THROUGH_F16, /* converts f32 to f16 and back */
     MOVE_COUNT
 };
 
-/* Converts a strip to f32, applies primitives to it one after another, and converts the result. */
-#define FOR_FORMULA_TYPES(F) F(u8) F(u16) F(i16) F(f16) F(f32)
+/* Converts a strip to the loop's float type, applies primitives to it one after another, and
+ * converts the result. */
+#define FOR_F32_FORMULA_ENDS(F) F(u8) F(u16) F(i16) F(f16) F(f32)
+#define FOR_F64_FORMULA_ENDS(F) F(u8) F(u16) F(i16) F(f32) F(f64)
 struct formula {
     enum scalar_type from, to;
     const char *source;
     int count;
-    bool streams; /* `out` is of f32, starts a cache line, and is written as stream_loop does */
+    bool streams; /* `out` is not converted, starts a cache line, and is written as stream_loop does
+                   */
     const struct formula_move {
         enum move move;
-        const struct operand *a, *b; /* of f32; readable even where they are not used */
+        const struct operand *a, *b; /* floats; readable even where they are not used */
     } * moves;
 };
 typedef void formula_loop(void *out, const struct formula *formula, int64_t count);
@@ -68,6 +71,8 @@ typedef void merge_loop(char *pixels, const struct operand *planes, int64_t coun
 /* Exactly `count` elements, of any alignment. Strides are in bytes. */
 typedef void copy_loop(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                        int64_t count);
+/* Exactly BLOCK rows of BLOCK elements, of any alignment. Pitches are in bytes. */
+typedef void transpose_loop(char *to, int64_t to_pitch, const char *from, int64_t from_pitch);
 /* Copies exactly `size` bytes, past the caches where it can. Other threads see them after
  * stream_fence. */
 typedef void stream_loop(char *to, const char *from, int64_t size);
@@ -135,10 +140,11 @@ struct loops {
     map_loop *converts[SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     map_loop *wraps[SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     map_loop *distance; /* absdiff of two f32, in f64 */
-    formula_loop *formula;
+    formula_loop *formulas[SCALAR_TYPE_COUNT];
     split_loop *splits[SIZE_CLASSES][MAX_PLANES + 1]; /* by the count of fields, from 2 */
     merge_loop *merges[SIZE_CLASSES][MAX_PLANES + 1];
     copy_loop *copies[SIZE_CLASSES];
+    transpose_loop *transposes[SIZE_CLASSES];
     stream_loop *stream;
     ramp_loop *ramps[SIZE_CLASSES];
     /* By combine, then the types of the sources, the sum and the result. */

@@ -8,6 +8,9 @@
 #define SUFFIXED(name, isa) JOINED(name, isa)
 #define VARIANT(name) SUFFIXED(name, ISA)
 
+/* For the .inc files, which are included once for each type WORK. */
+#define TYPED(name) SUFFIXED(name, WORK)
+
 /* The next loop's turns do not depend on each other, whatever its pointers. */
 #define VECTORISED _Pragma("omp simd")
 #define UNROLLED _Pragma("GCC unroll 16")

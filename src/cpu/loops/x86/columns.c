@@ -48,16 +48,19 @@ INLINE f32s picked(const f32 *source, i32s offsets, int vectors)
 #endif
 }
 
-/* Where a vector's spans start close together, and in order. */
+/* Where a vector's spans start close together, and in order. With `hold_all`, the vectors hold the
+ * whole spans, and are loaded once. */
 INLINE void sum_by_picking(f32 *out, const f32 *source, struct columns columns, int64_t count,
-                           int vectors)
+                           int vectors, bool hold_all)
 {
     for (int64_t at = 0; at < count; at += LANES(f32)) {
         struct group group = group_at(&columns, at);
         i32 first = columns.starts[at];
         i32s offsets = load_i32_i32(columns.starts + at) - first;
         for (int tap = 0; tap < columns.longest; tap++)
-            take_tap(&group, tap, picked(source + first + tap, offsets, vectors));
+            take_tap(&group, tap,
+                     hold_all ? picked(source + first, offsets + tap, vectors)
+                              : picked(source + first + tap, offsets, vectors));
         put_f32(out + at, group.sums);
     }
 }
@@ -99,12 +102,17 @@ INLINE void sum_with_taps(f32 *out, const f32 *source, struct columns columns, i
     int spread = columns.spreads[VECTOR == 64];
     columns.longest = longest;
     count = (count + BLOCK - 1) / BLOCK * BLOCK;
-    if (spread < LANES(f32))
-        sum_by_picking(out, source, columns, count, 1);
+    int reach = spread < INT32_MAX ? spread + longest : spread;
+    if (reach <= LANES(f32))
+        sum_by_picking(out, source, columns, count, 1, true);
+    else if (VECTOR == 64 && reach <= 2 * LANES(f32))
+        sum_by_picking(out, source, columns, count, 2, true);
+    else if (VECTOR < 64 && spread < LANES(f32))
+        sum_by_picking(out, source, columns, count, 1, false);
     else if (spread < 2 * LANES(f32))
-        sum_by_picking(out, source, columns, count, 2);
-    else if (VECTOR == 64 && spread < 4 * LANES(f32) && longest <= 2)
-        sum_by_picking(out, source, columns, count, 4);
+        sum_by_picking(out, source, columns, count, 2, false);
+    else if (VECTOR == 64 && reach <= 4 * LANES(f32) && longest <= 2)
+        sum_by_picking(out, source, columns, count, 4, true);
     else
         sum_by_transposing(out, source, columns, count);
 }

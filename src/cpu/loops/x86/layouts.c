@@ -1,4 +1,4 @@
-/* Pixels of three small fields, and stores that pass the caches. */
+/* Pixels of three small fields, transposes, and stores that pass the caches. */
 #include "base/sizes.h"
 #include "cpu/loops/x86/vectors.h"
 
@@ -105,6 +105,42 @@ INLINE void merge_three(char *pixels, const struct operand *given, int64_t count
 DEFINE_THREE(1)
 DEFINE_THREE(2)
 
+/* Each 16 bytes of the vectors hold a square, which rounds of interleaving transpose. */
+#define DEFINE_TRANSPOSE(T, unit)                                                                  \
+    INLINE void interleave_##T(bits *rows, int64_t side)                                           \
+    {                                                                                              \
+        bits before[16];                                                                           \
+        UNROLLED                                                                                   \
+        for (int64_t i = 0; i < side; i++)                                                         \
+            before[i] = rows[i];                                                                   \
+        UNROLLED                                                                                   \
+        for (int64_t i = 0; i < side / 2; i++) {                                                   \
+            rows[2 * i] = WIDE(unpacklo_##unit)(before[i], before[i + side / 2]);                  \
+            rows[2 * i + 1] = WIDE(unpackhi_##unit)(before[i], before[i + side / 2]);              \
+        }                                                                                          \
+    }                                                                                              \
+    static void transpose_##T(char *to, int64_t to_pitch, const char *from, int64_t from_pitch)    \
+    {                                                                                              \
+        const int64_t size = sizeof(T), side = 16 / size;                                          \
+        for (int64_t x = 0; x < BLOCK; x += LANES(T)) {                                            \
+            for (int64_t y = 0; y < BLOCK; y += side) {                                            \
+                bits rows[16];                                                                     \
+                UNROLLED                                                                           \
+                for (int64_t i = 0; i < side; i++)                                                 \
+                    rows[i] = load_parts(from + (x + i) * from_pitch + y * size,                   \
+                                         side * from_pitch, 0, 1, 2, 3);                           \
+                UNROLLED                                                                           \
+                for (int round = 0; round < __builtin_ctz(16 / sizeof(T)); round++)                \
+                    interleave_##T(rows, side);                                                    \
+                UNROLLED                                                                           \
+                for (int64_t i = 0; i < side; i++)                                                 \
+                    put_u8((u8 *)to + (y + i) * to_pitch + x * size, (u8s)rows[i]);                \
+            }                                                                                      \
+        }                                                                                          \
+    }
+#define TRANSPOSES(F) F(u8, epi8) F(u16, epi16) F(u32, epi32) F(u64, epi64)
+TRANSPOSES(DEFINE_TRANSPOSE)
+
 /* Only whole cache lines are streamed. */
 static void stream(char *to, const char *from, int64_t size)
 {
@@ -118,6 +154,8 @@ static void stream(char *to, const char *from, int64_t size)
         memcpy(to + end, from + end, (size_t)(size - end));
 }
 
+#define ENTER_TRANSPOSE(T, unit) loops->transposes[size_class(sizeof(T))] = transpose_##T;
+
 void VARIANT(override_layouts)(struct loops *loops)
 {
     fill_thirds(&thirds[0], 1);
@@ -129,5 +167,6 @@ void VARIANT(override_layouts)(struct loops *loops)
         loops->splits[1][3] = split_three_2;
         loops->merges[1][3] = merge_three_2;
     }
+    TRANSPOSES(ENTER_TRANSPOSE)
     loops->stream = stream;
 }

@@ -59,7 +59,7 @@ static void distance_loop(void *out, const struct operand *in, int64_t count)
         {
             f64s difference =
                 load_f32_f64(BLOCK_OF(f32, x, at) + i) - load_f32_f64(BLOCK_OF(f32, y, at) + i);
-            put_f64((f64 *)out + at + i, (f64s)((i64s)difference & INT64_MAX));
+            put_f64((f64 *)out + at + i, absolutes_f64(difference));
         }
     }
 }

@@ -50,12 +50,12 @@ INLINE f32s take_ADD_f32(f32s x, f32s so_far)
 
 INLINE f32s take_MIN_f32(f32s x, f32s so_far)
 {
-    return minimum_f32s(x, so_far);
+    return minima_f32(x, so_far);
 }
 
 INLINE f32s take_MAX_f32(f32s x, f32s so_far)
 {
-    return maximum_f32s(x, so_far);
+    return maxima_f32(x, so_far);
 }
 
 INLINE f32s shifted_f32(f32s x, int shift, bool to_even)

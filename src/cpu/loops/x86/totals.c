@@ -38,10 +38,10 @@ static void sum_u8(struct total *total, const void *values, const i64 *positions
         for (; at + step <= count; at += step) {                                                   \
             UNROLLED                                                                               \
             for (int64_t i = 0; i < CHAINS; i++)                                                   \
-                least[i] = minimum_f64s(least[i], sign load_f64_f64(in + at + i * LANES(f64)));    \
+                least[i] = minima_f64(least[i], sign load_f64_f64(in + at + i * LANES(f64)));      \
         }                                                                                          \
         f64s all =                                                                                 \
-            sign minimum_f64s(minimum_f64s(least[0], least[1]), minimum_f64s(least[2], least[3])); \
+            sign minima_f64(minima_f64(least[0], least[1]), minima_f64(least[2], least[3]));       \
         for (int i = 0; i < LANES(f64); i++)                                                       \
             total->value.as_f64 = name##_f64(total->value.as_f64, all[i]);                         \
         if (at < count)                                                                            \

@@ -50,20 +50,31 @@ typedef __m128i half_bits;
     }
 FOR_NUMBERS(DEFINE_VECTOR, _)
 
-INLINE f32s minimum_f32s(f32s a, f32s b)
-{
-    return (f32s)((u32s)WIDE(min_ps)(a, b) | (u32s)WIDE(min_ps)(b, a));
-}
-
-INLINE f32s maximum_f32s(f32s a, f32s b)
-{
-    return -minimum_f32s(-a, -b);
-}
-
-INLINE f64s minimum_f64s(f64s a, f64s b)
-{
-    return (f64s)((u64s)WIDE(min_pd)(a, b) | (u64s)WIDE(min_pd)(b, a));
-}
+/* U is an unsigned integer of T's size. */
+#define DEFINE_FLOATS(T, U, suffix)                                                                \
+    typedef T##s vector_##T;                                                                       \
+    INLINE T##s minima_##T(T##s a, T##s b)                                                         \
+    {                                                                                              \
+        return (T##s)((U##s)WIDE(min_##suffix)(a, b) | (U##s)WIDE(min_##suffix)(b, a));            \
+    }                                                                                              \
+    INLINE T##s maxima_##T(T##s a, T##s b)                                                         \
+    {                                                                                              \
+        return -minima_##T(-a, -b);                                                                \
+    }                                                                                              \
+    INLINE T##s absolutes_##T(T##s x)                                                              \
+    {                                                                                              \
+        return (T##s)((U##s)x & ((U)-1 >> 1));                                                     \
+    }                                                                                              \
+    INLINE T##s square_roots_##T(T##s x)                                                           \
+    {                                                                                              \
+        return WIDE(sqrt_##suffix)(x);                                                             \
+    }                                                                                              \
+    INLINE T##s multiply_adds_##T(T##s a, T##s b, T##s c)                                          \
+    {                                                                                              \
+        return WIDE(fmadd_##suffix)(a, b, c);                                                      \
+    }
+DEFINE_FLOATS(f32, u32, ps)
+DEFINE_FLOATS(f64, u64, pd)
 
 /* By a count from 1 to one less than T's bits. U is T without a sign. */
 #define DEFINE_SHIFTED(T, U)                                                                       \
@@ -115,8 +126,10 @@ DEFINE_LOAD(i16, i32, cvtepi16_epi32, load_half)
 DEFINE_LOAD(f16, f32, cvtph_ps, load_half)
 
 #ifdef __AVX512BW__
+#define HALF(name) _mm256_##name
 #define HALF_AS_FLOATS _mm256_castsi256_ps
 #else
+#define HALF(name) _mm_##name
 #define HALF_AS_FLOATS _mm_castsi128_ps
 #endif
 
@@ -194,6 +207,48 @@ INLINE void store_i32_u8(u8 *to, const i32s *block)
 DEFINE_THROUGH_I32(u8, UINT8_MAX)
 DEFINE_THROUGH_I32(u16, UINT16_MAX)
 DEFINE_THROUGH_I32(i16, INT16_MAX)
+
+INLINE i32s joined(half_bits low, half_bits high)
+{
+#ifdef __AVX512BW__
+    return (i32s)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+#else
+    return (i32s)_mm256_set_m128i(high, low);
+#endif
+}
+
+/* As above, with two vectors of f64 to each of i32. */
+#define DEFINE_F64_THROUGH_I32(T, widen, most)                                                     \
+    INLINE f64s load_##T##_f64(const T *from)                                                      \
+    {                                                                                              \
+        __m128i narrow = sizeof(T) == 2 ? load_quarter(from)                                       \
+                         : VECTOR == 64 ? _mm_loadu_si64(from)                                     \
+                                        : _mm_loadu_si32(from);                                    \
+        return WIDE(cvtepi32_pd)(HALF(widen)(narrow));                                             \
+    }                                                                                              \
+    INLINE half_bits rounded_for_##T(f64s x)                                                       \
+    {                                                                                              \
+        x = (T)-1 < 0 ? (f64s)((i64s)x & (x == x)) : x;                                            \
+        return WIDE(cvtpd_epi32)(WIDE(min_pd)(all_f64(most), x));                                  \
+    }                                                                                              \
+    INLINE void store_f64_##T(T *to, const f64s *block)                                            \
+    {                                                                                              \
+        i32s whole[BLOCK_VECTORS(i32)];                                                            \
+        UNROLLED                                                                                   \
+        for (int64_t i = 0; i < BLOCK_VECTORS(i32); i++)                                           \
+            whole[i] = joined(rounded_for_##T(block[2 * i]), rounded_for_##T(block[2 * i + 1]));   \
+        store_i32_##T(to, whole);                                                                  \
+    }
+DEFINE_F64_THROUGH_I32(u8, cvtepu8_epi32, UINT8_MAX)
+DEFINE_F64_THROUGH_I32(u16, cvtepu16_epi32, UINT16_MAX)
+DEFINE_F64_THROUGH_I32(i16, cvtepi16_epi32, INT16_MAX)
+
+INLINE void store_f64_f32(f32 *to, const f64s *block)
+{
+    UNROLLED
+    for (int64_t i = 0; i < BLOCK_VECTORS(f64); i++)
+        HALF(storeu_ps)(to + i * LANES(f64), WIDE(cvtpd_ps)(block[i]));
+}
 
 INLINE void store_f32_f16(f16 *to, const f32s *block)
 {
