@@ -1,37 +1,79 @@
-"""The figures on the CPU. A job whose check failed is not timed."""
+"""The figures on the CPU. A program whose check failed is not timed."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from cases import JOBS
+from cases import JOBS, Case
 from tables import Row, Table, ratio
 from tools import Tools
 
-
-def job_row(tools: Tools, job: str, threads: int, with_opencv: bool) -> Row:
-    import cpu  # only here, so that the GPU's figures need no OpenCV
-
-    times = {}
-    try:
-        command = tools.build / "weft"
-        if with_opencv:
-            times = cpu.measure(job, command, threads)
-        else:
-            times = {"weft": cpu.weft_time(job, command, threads)}
-    except (OSError, subprocess.CalledProcessError) as error:
-        tools.fail(f"{job} on the CPU", str(error))
-    weft, opencv = times.get("weft"), times.get("opencv")
-    return {"Job": job, "weft": weft, "OpenCV": opencv, "OpenCV / weft": ratio(opencv, weft)}
+OPERATION_SIZES = ((1920, 1080), (64, 64))
+RATIO = "OpenCV / weft"
 
 
-def cpu_tables(
-    tools: Tools, jobs: list[str], peers: list[str], threads: list[int]
-) -> Iterator[Table]:
-    right = tools.right_cases("cpu", (JOBS[job] for job in jobs))
-    for count in threads:
-        rows: list[Row] = [
-            job_row(tools, job, count, "opencv" in peers) if JOBS[job] in right else {"Job": job}
-            for job in jobs
-        ]
-        title = f"Jobs on {count} CPU thread{'s' * (count > 1)}, in microseconds"
-        yield Table(title, rows).with_means("OpenCV / weft")
+class CpuReport:
+    """Imports `cpu` only when it runs, so that the GPU's figures need no OpenCV."""
+
+    def __init__(self, tools: Tools, peers: list[str], threads: list[int]) -> None:
+        self.tools = tools
+        self.with_opencv = "opencv" in peers
+        self.threads = threads
+
+    def figures(self, case: Case, opencv_time: Callable[[int], float], threads: int) -> Row:
+        import cpu
+
+        try:
+            weft = cpu.weft_figures(case, self.tools.build / "weft", threads)
+        except (OSError, subprocess.CalledProcessError) as error:
+            self.tools.fail(f"{case.text} on the CPU", str(error))
+            return {}
+        opencv = opencv_time(threads) if self.with_opencv else None
+        return {
+            "weft": weft["microseconds"],
+            "OpenCV": opencv,
+            RATIO: ratio(opencv, weft["microseconds"]),
+            "Scratch, KiB": weft["scratch_bytes"] // 1024,
+        }
+
+    def timed(
+        self, title: str, entries: list[tuple[Row, Case, Callable[[int], float]]]
+    ) -> Iterator[Table]:
+        right = self.tools.right_cases("cpu", (case for _, case, _ in entries))
+        for count in self.threads:
+            rows = [
+                names | (self.figures(case, opencv_time, count) if case in right else {})
+                for names, case, opencv_time in entries
+            ]
+            where = f"on {count} CPU thread{'s' * (count > 1)}"
+            yield Table(f"{title} {where}, in microseconds", rows).with_means(RATIO)
+
+    def jobs(self, jobs: list[str]) -> Iterator[Table]:
+        import cpu
+
+        yield from self.timed(
+            "Jobs", [({"Job": job}, JOBS[job], partial(cpu.opencv_job_time, job)) for job in jobs]
+        )
+
+    def operations(self) -> Iterator[Table]:
+        from cpu import opencv_operation_time
+        from cpu.opencv_operations import operations
+
+        for width, height in OPERATION_SIZES:
+            yield from self.timed(
+                f"Operations at {width} x {height}",
+                [
+                    (
+                        {"Program": case.text, "Inputs": case.inputs},
+                        case,
+                        partial(opencv_operation_time, case, function),
+                    )
+                    for case, function in operations(width, height).items()
+                ],
+            )
+
+    def tables(self, jobs: list[str], sections: list[str]) -> Iterator[Table]:
+        if "jobs" in sections:
+            yield from self.jobs(jobs)
+        if "chains" in sections:
+            yield from self.operations()

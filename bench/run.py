@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from cases import JOBS
-from cpu_report import cpu_tables
+from cpu_report import CpuReport
 from gpu_report import SECTIONS, GpuReport
 from tables import Table
 from tools import Tools, run_program
@@ -25,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--jobs", nargs="+", choices=list(JOBS), default=list(JOBS))
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument(
-        "--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="on a GPU"
+        "--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="CPU: jobs, chains"
     )
     parser.add_argument("--threads", type=int, nargs="+", default=[1], help="on the CPU")
     parser.add_argument("--json", type=Path, help="where to save the figures; default: in BUILD")
@@ -40,7 +40,8 @@ def tables(tools: Tools, arguments: argparse.Namespace) -> Iterator[Table]:
     if arguments.device == "cuda" or (arguments.device == "auto" and has_gpu(tools.build)):
         yield from GpuReport(tools, arguments.jobs, arguments.peers, arguments.sections).tables()
     else:
-        yield from cpu_tables(tools, arguments.jobs, arguments.peers, arguments.threads)
+        report = CpuReport(tools, arguments.peers, arguments.threads)
+        yield from report.tables(arguments.jobs, arguments.sections)
 
 
 def main() -> int:

@@ -18,7 +18,9 @@ ToFloat = Callable[[Array, int, Array], object]
 
 MEANS = (123.675, 116.28, 103.53)
 DEVIATIONS = (58.395, 57.12, 57.375)
-LEVELS = [((np.arange(256) - m) / d).astype(np.float32) for m, d in zip(MEANS, DEVIATIONS, strict=True)]
+LEVELS = [
+    ((np.arange(256) - m) / d).astype(np.float32) for m, d in zip(MEANS, DEVIATIONS, strict=True)
+]
 SHARPEN = np.array([[-1, -1, -1], [-1, 16, -1], [-1, -1, -1]], np.float32) / 8
 EDGE = cv2.BORDER_REPLICATE
 
