@@ -54,7 +54,10 @@ WEFT_API weft_array *weft_take_back(weft_value input);
 
 /* Images of one type and channel count on the stream's device, each of its own size and row pitch,
  * with packed pixels. Their memory is borrowed. A batch may be destroyed while work queued on its
- * stream uses it, but a pipeline that names it must then be reset before it finishes more. */
+ * stream uses it, but a pipeline that names it must then be reset before it finishes more.
+ *
+ * With a NULL stream the images need no data, and the batch can be recorded but not run on: it
+ * stands for batches of those sizes when a plan is prepared. */
 WEFT_API weft_status weft_batch_create(weft_batch **batch, weft_stream *stream,
                                        const weft_view *images, int64_t count, weft_error *error);
 /* An NHW or NHWC input for weft_from, with the largest height and width. */

@@ -65,12 +65,13 @@ static weft_status check_image(weft_stream *stream, const weft_view *image, cons
     if (!weft_view_length(image))
         return fail(error, WEFT_INVALID, "expected at least one pixel, got none");
     struct batch_item item = item_of(image);
-    weft_view expected = item_view(packed_layout(first, stream->device), &item);
+    weft_view expected = item_view(packed_layout(first, weft_stream_device(stream)), &item);
     status = expect_type_and_shape(&expected, image, error);
     if (!status)
         status = expect_strides(&expected, image, error);
-    if (!status)
-        status = stream_check_device(stream, image, error);
+    if (status || !stream)
+        return status;
+    status = stream_check_device(stream, image, error);
     return status ? status : stream_check_memory(stream, image, error);
 }
 
@@ -79,7 +80,7 @@ static weft_status fill_batch(struct whole_batch *whole, weft_stream *stream,
 {
     weft_view *view = &whole->batch.view;
     *view = (weft_view){
-        .device = stream->device,
+        .device = weft_stream_device(stream),
         .type = images->type,
         .record = images->record,
         .rank = images->rank + 1,
@@ -96,9 +97,12 @@ static weft_status fill_batch(struct whole_batch *whole, weft_stream *stream,
     if (status)
         return status;
     view_pack(view);
-    whole->image = packed_layout(images, stream->device);
+    whole->image = packed_layout(images, view->device);
     whole->batch.count = count;
     whole->batch.items = whole->items;
+    view->batch = &whole->batch;
+    if (!stream)
+        return WEFT_OK;
     weft_view bytes = {
         .data = whole->items,
         .type = WEFT_U8,
@@ -107,11 +111,9 @@ static weft_status fill_batch(struct whole_batch *whole, weft_stream *stream,
         .strides = {1},
     };
     status = weft_upload(&whole->batch.table, stream, &bytes, error);
-    if (status)
-        return status;
-    view->data = whole->batch.table->view.data;
-    view->batch = &whole->batch;
-    return WEFT_OK;
+    if (!status)
+        view->data = whole->batch.table->view.data;
+    return status;
 }
 
 weft_status weft_batch_create(weft_batch **batch, weft_stream *stream, const weft_view *images,
@@ -122,7 +124,8 @@ weft_status weft_batch_create(weft_batch **batch, weft_stream *stream, const wef
     *batch = NULL;
     if (!images || count < 1 || count > INT32_MAX)
         return fail(error, WEFT_INVALID, "a batch takes from 1 to %d images", INT32_MAX);
-    weft_status status = stream_refuse_capture(stream, "creating a batch", error);
+    weft_status status =
+        stream ? stream_refuse_capture(stream, "creating a batch", error) : WEFT_OK;
     for (int i = 0; i < count && !status; i++)
         status =
             blame_port(check_image(stream, &images[i], images, error), "image", NULL, i, error);

@@ -29,6 +29,8 @@ weft_status job_check_input(struct job *job, int input, bool is_read)
     if (!view->data && job->pipeline->sources[input].release)
         status = fail(&job->error, WEFT_INVALID,
                       "an earlier result has reused its memory: finish the results together");
+    else if (view->batch && !view->data)
+        status = fail(&job->error, WEFT_INVALID, "the batch was made without a stream");
     else
         status = stream_check_memory(
             stream, view->batch ? weft_array_view(view->batch->table) : view, &job->error);

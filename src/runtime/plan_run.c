@@ -29,6 +29,8 @@ static weft_status check_batch(weft_stream *stream, const struct slot *slot, con
                     slot->is_batch ? "a batch, got one array" : "one array, got a batch");
     if (!digest_equal(slot->batch_sizes, batch_sizes(view->batch)))
         return fail(error, WEFT_INVALID, "its images' sizes are not those that were prepared");
+    if (!view->batch->table)
+        return fail(error, WEFT_INVALID, "the batch was made without a stream");
     const weft_view *table = &view->batch->table->view;
     if (view->data != table->data)
         return fail(error, WEFT_INVALID, "expected a batch's view as weft_batch_view gives it");
