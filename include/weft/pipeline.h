@@ -80,6 +80,24 @@ WEFT_API weft_value weft_zip(const weft_record *record, const weft_value *fields
 /* The true length as an i64, which stays on the device. */
 WEFT_API weft_value weft_count(weft_value value);
 
+/* What weft_slice does with one axis. */
+typedef struct weft_subscript {
+    enum { WEFT_RANGE, WEFT_TAKE, WEFT_NEW_AXIS } kind;
+    /* A range is `count` coordinates from `start`, `step` apart. WEFT_TAKE drops its axis, at
+     * `start`. WEFT_NEW_AXIS adds one of size 1 and uses up none. */
+    int64_t start, step, count;
+} weft_subscript;
+
+/* NumPy's basic indexing, with a subscript for every axis. Axes keep their roles. A new axis is the
+ * batch if it is an image's first, and the channels if it is its last. */
+WEFT_API weft_value weft_slice(weft_value value, const weft_subscript *subscripts, int count);
+
+/* For work on tiles: how far a tile must reach into its neighbours along the axis with that role
+ * ('H', 'W', or '_' for a signal) for its own part of `value` to be that of the whole array. The
+ * first input with such an axis is taken to be cut, and so is every other of its length. Fails,
+ * naming the step, where no halo is enough: after a resize, a flip or a sum along the axis, say. */
+WEFT_API weft_status weft_halo(weft_value value, char role, int64_t *halo);
+
 /* A user's operator: builds its result from two elements with the ordinary element-wise functions.
  * It is called while recording, and may capture constants and values through `context`. */
 typedef struct weft_operator {
