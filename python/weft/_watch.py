@@ -1,0 +1,110 @@
+"""Notices when something that a function reads from outside itself has been assigned anew."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import call, is_
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+_MOST_ITEMS = 32
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    """Its globals and attributes, which Python does not tell apart."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _contents(cell: CellType) -> object:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return None
+
+
+class Recorder:
+    """A plan, as far as a watch needs to know."""
+
+    _function: Callable[..., Any]
+
+
+class Watch:
+    """Covers the function's variables, their attributes, and the items of short lists and dicts;
+    and likewise for the plans, and the functions of its own module, that these lead to."""
+
+    def __init__(self, function: object) -> None:
+        self._readers: list[Callable[[], object]] = []
+        self._seen: list[object] = []
+        self._visited: set[tuple[int, frozenset[str]]] = set()
+        self._modules: set[str] = set()
+        self._visit_plan(function)
+
+    @staticmethod
+    def of(function: object) -> "Watch | None":
+        """None where there is nothing to watch."""
+        watch = Watch(function)
+        return watch if watch._readers else None
+
+    def has_changed(self) -> bool:
+        try:
+            return not all(map(is_, map(call, self._readers), self._seen))
+        except LookupError:
+            return True
+
+    def _add(self, reader: Callable[[], object], names: frozenset[str]) -> None:
+        self._readers.append(reader)
+        self._seen.append(reader())
+        self._visit(self._seen[-1], names)
+
+    def _visit_plan(self, function: object) -> None:
+        plain = function.func if isinstance(function, partial) else function
+        module = getattr(plain, "__module__", None) or ""
+        if not module.startswith(f"{__package__}."):
+            self._modules.add(module)
+            self._visit(function, frozenset())
+
+    def _visit_function(self, function: FunctionType, bound: list[object]) -> None:
+        names = frozenset(_names(function.__code__))
+        for name in names & function.__globals__.keys():
+            self._add(partial(function.__globals__.get, name), names)
+        for cell in function.__closure__ or ():
+            self._add(partial(_contents, cell), names)
+        for each in (*bound, *(function.__defaults__ or ())):
+            self._visit(each, names)
+
+    def _visit_callable(self, function: object, bound: list[object]) -> None:
+        if isinstance(function, partial):
+            self._visit_callable(function.func, [*function.args, *function.keywords.values()])
+        elif isinstance(function, MethodType):
+            self._visit_callable(function.__func__, [function.__self__, *bound])
+        elif isinstance(function, FunctionType) and (function.__module__ or "") in self._modules:
+            self._visit_function(function, bound)
+
+    def _visit_attributes(self, thing: object, names: frozenset[str]) -> None:
+        attributes = getattr(thing, "__dict__", {})
+        for name in names & attributes.keys():
+            self._add(partial(attributes.get, name), names)
+        if isinstance(thing, type | ModuleType):
+            return
+        for name in {*names, "__call__"}:
+            method = getattr(type(thing), name, None)
+            if isinstance(method, FunctionType):
+                self._visit_callable(method, [thing])
+
+    def _visit(self, thing: object, names: frozenset[str]) -> None:
+        if (id(thing), names) in self._visited:
+            return
+        self._visited.add((id(thing), names))
+        if isinstance(thing, FunctionType | MethodType | partial):
+            self._visit_callable(thing, [])
+        elif isinstance(thing, list | dict):
+            if len(thing) <= _MOST_ITEMS:
+                self._add(thing.__len__, names)
+                for key in thing if isinstance(thing, dict) else range(len(thing)):
+                    self._add(partial(thing.__getitem__, key), names)
+        elif isinstance(thing, Recorder):
+            self._visit_plan(thing._function)
+        else:
+            self._visit_attributes(thing, names)
