@@ -4,9 +4,10 @@ CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES = build-essential cmake pkg-config libxxhash-dev libvips-dev libtiff-dev
-TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev python3 python3-venv
-LINT_PACKAGES = $(TEST_PACKAGES) git clang-format clang-tidy shellcheck
+TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev git python3-dev python3-venv
+LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy shellcheck
 PYTHON = $(CURDIR)/.venv/bin/python
+WITH_MODULE = -DWEFT_PYTHON_MODULE=ON -DPython_EXECUTABLE=$(PYTHON)
 
 # $(call build_in,FOLDER,OPTIONS)
 define build_in
@@ -18,14 +19,14 @@ endef
 define test_in
 	$(call build_in,$(1),-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON) $(2))
 	ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --exclude-regex '^cli\.cpu$$'
-	WEFT_COMMAND=$(CURDIR)/$(1)/weft $(PYTHON) -m pytest -q -n $(JOBS) tests
+	WEFT_COMMAND=$(CURDIR)/$(1)/weft $(PYTHON) -m pytest -q -n $(JOBS) tests --ignore tests/python
 endef
 
-.PHONY: all demo test test-plain test-sanitized lint bench clean python-environment
+.PHONY: all demo test test-plain test-python test-sanitized lint bench clean python-environment
 .NOTPARALLEL:
 
 all:
-	$(call build_in,build,-DWEFT_TESTS=OFF -DWEFT_BENCH=OFF)
+	$(call build_in,build,-DWEFT_TESTS=OFF -DWEFT_BENCH=OFF -DWEFT_PYTHON_MODULE=OFF)
 
 demo:
 	scripts/install-packages $(BUILD_PACKAGES)
@@ -42,10 +43,15 @@ python-environment:
 	test -x .venv/bin/pip || python3 -m venv .venv
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r tests/requirements.txt
 
-test: test-plain test-sanitized
+test: test-plain test-python test-sanitized
 
 test-plain: python-environment
-	$(call test_in,build,)
+	$(call test_in,build,$(WITH_MODULE))
+
+# The installations run in turn, so that each finds the objects of the last in ccache.
+test-python: python-environment
+	$(call build_in,build,$(WITH_MODULE))
+	PYTHONPATH=$(CURDIR)/build/python $(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile tests/python
 
 test-sanitized: python-environment
 	$(call test_in,build-sanitize,-DWEFT_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1")
@@ -53,7 +59,7 @@ test-sanitized: python-environment
 lint: python-environment
 	scripts/install-packages $(LINT_PACKAGES)
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r scripts/requirements.txt
-	$(call build_in,build,-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON))
+	$(call build_in,build,-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON) $(WITH_MODULE))
 	PATH="$(CURDIR)/.venv/bin:$$PATH" JOBS=$(JOBS) scripts/lint build
 
 bench:

@@ -1,0 +1,70 @@
+"""Halos, and Dask."""
+
+import numpy as np
+import pytest
+from machine import ROOT, assert_same, noise, python
+
+import weft
+
+PHOTO = noise("u1", 60, 70, 3)
+SIGNAL = noise("f4", 200)
+
+TILEABLE = [
+    (PHOTO, "multiply(2) | gray", {0: 0, 1: 0}),
+    (PHOTO, "gray | gaussian(5) | gradient_magnitude", {0: 3, 1: 3}),
+    (PHOTO, "box(9, border=mirror) | sharpen(value=3)", {0: 5, 1: 5}),
+    (PHOTO, "a = copy; absdiff(a | erode(7), a | dilate(3))", {0: 3, 1: 3}),
+    (PHOTO, "adjacent_difference | max(axis=2)", {0: 0, 1: 1}),
+    (PHOTO, "planar | gaussian(sigma=1.5, size=11) | interleaved", {0: 5, 1: 5}),
+    (SIGNAL, "box(11) | adjacent_difference(side=right)", {0: 6}),
+]
+
+
+def by_tiles(plan, array, axis, halo):
+    middle = array.shape[axis] // 2
+    first = plan(np.take(array, range(middle + halo), axis))
+    second = plan(np.take(array, range(middle - halo, array.shape[axis]), axis))
+    kept = np.split(first, [middle], axis)[0], np.split(second, [halo], axis)[1]
+    return np.concatenate(kept, axis)
+
+
+@pytest.mark.parametrize(("array", "text", "expected"), TILEABLE)
+def test_the_halo_is_enough_and_no_more(array, text, expected):
+    plan = weft.plan(text)
+    assert plan.halo(array) == expected
+    for axis, halo in expected.items():
+        assert_same(by_tiles(plan, array, axis, halo), plan(array))
+        assert not halo or (by_tiles(plan, array, axis, halo - 1) != plan(array)).any()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x.resize(30, 30),
+        lambda x: x.flip(),
+        lambda x: x.transpose(),
+        lambda x: x - x.max(),
+        lambda x: x.cumsum(axis=0),
+        lambda x: x.box(3, border="wrap"),
+        lambda x: x[1:],
+        lambda x: x[x > 0],
+        lambda x: x + weft.arange("u8", 70).reshape((70, 1)),
+        lambda x: x + PHOTO,
+    ],
+)
+def test_what_depends_on_the_whole_image_has_no_halo(function):
+    with pytest.raises(ValueError, match="halo"):
+        weft.plan(function).halo(PHOTO.copy())
+
+
+def test_a_halo_needs_no_elements():
+    plan = weft.plan(lambda a, b, size: a.box(size) - b)
+    huge = weft.placeholder("u8", (10**6, 10**6))
+    assert plan.halo(huge, huge, size=7) == {0: 3, 1: 3}
+    assert plan.halo(*[weft.placeholder("u8", (3, 50, 50), "CHW")] * 2, 5) == {1: 2, 2: 2}
+
+
+def test_the_dask_example_equals_one_machines_result():
+    pytest.importorskip("distributed")
+    printed = python(ROOT / "examples/dask_tiles.py", "--side", "1500", "--check")
+    assert "equals the result of one process" in printed
