@@ -12,16 +12,20 @@ from pathlib import Path
 from cases import JOBS
 from cpu_report import CpuReport
 from gpu_report import SECTIONS, GpuReport
+from python_report import python_tables
 from tables import Table
 from tools import Tools, run_program
 
-PEERS = ("npp", "cub", "torch", "opencv")
+PEERS = ("npp", "cub", "torch", "torchvision", "opencv")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="built with WEFT_BENCH")
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
+    parser.add_argument(
+        "--python", action="store_true", help="time the installed package, not the C library"
+    )
     parser.add_argument("--jobs", nargs="+", choices=list(JOBS), default=list(JOBS))
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument(
@@ -37,7 +41,11 @@ def has_gpu(build: Path) -> bool:
 
 
 def tables(tools: Tools, arguments: argparse.Namespace) -> Iterator[Table]:
-    if arguments.device == "cuda" or (arguments.device == "auto" and has_gpu(tools.build)):
+    on_gpu = arguments.device == "cuda" or (arguments.device == "auto" and has_gpu(tools.build))
+    if arguments.python:
+        device = "cuda" if on_gpu else "cpu"
+        yield from python_tables(tools, device, arguments.jobs, arguments.peers, arguments.threads)
+    elif on_gpu:
         yield from GpuReport(tools, arguments.jobs, arguments.peers, arguments.sections).tables()
     else:
         report = CpuReport(tools, arguments.peers, arguments.threads)

@@ -55,12 +55,16 @@ def normalise(photo: Tensor) -> Tensor:
     return standardised(photo.permute(2, 0, 1))
 
 
-def letterbox(y: Tensor, uv: Tensor) -> Tensor:
+def planes_from_nv12(y: Tensor, uv: Tensor) -> Tensor:
     luma = (y[..., 0].float() - 16) * (255 / 219)
     chroma = (uv.float() - 128).repeat_interleave(2, 1).repeat_interleave(2, 2) * (255 / 224)
     u, v = chroma[..., 0], chroma[..., 1]
     rgb = torch.stack([luma + 1.5748 * v, luma - 0.1873 * u - 0.4681 * v, luma + 1.8556 * u], 1)
-    small = functional.interpolate(to_bytes(rgb).float(), (342, 608), mode="bilinear")
+    return to_bytes(rgb)
+
+
+def letterbox(y: Tensor, uv: Tensor) -> Tensor:
+    small = functional.interpolate(planes_from_nv12(y, uv).float(), (342, 608), mode="bilinear")
     return standardised(functional.pad(to_bytes(small), [0, 0, 133, 133], value=114))
 
 

@@ -1,5 +1,6 @@
 """Has torch.compile build every job at once, each in a process, and then times them in turn."""
 
+import json
 import os
 import select
 import subprocess
@@ -8,21 +9,24 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from tools import TIME_LIMIT, Tools
 
 
 class TorchPeer(ExitStack):
-    def __init__(self, tools: Tools, jobs: list[str]) -> None:
+    def __init__(
+        self, tools: Tools, jobs: list[str], script: str = "torch_jobs.py", *options: str
+    ) -> None:
+        """The script takes a job and the options, and answers with a line of JSON."""
         super().__init__()
-        self.tools = tools
+        self.tools, self.script, self.options = tools, script, options
         self.workers = {job: self.start(job) for job in jobs}
 
     def start(self, job: str) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
         log = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         process = subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("torch_jobs.py"), job],
+            [sys.executable, Path(__file__).with_name(self.script), job, *self.options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -51,11 +55,11 @@ class TorchPeer(ExitStack):
         for job in list(self.workers):
             self.reply(job, deadline)
 
-    def times(self) -> dict[str, float]:
+    def times(self) -> dict[str, Any]:
         times = {}
         for job, (process, _) in list(self.workers.items()):
             assert process.stdin
             process.stdin.close()
             if line := self.reply(job, time.monotonic() + TIME_LIMIT):
-                times[job] = float(line)
+                times[job] = json.loads(line)
         return times
