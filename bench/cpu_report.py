@@ -56,8 +56,7 @@ class CpuReport:
         )
 
     def operations(self) -> Iterator[Table]:
-        from cpu import opencv_operation_time
-        from cpu.opencv_operations import operations
+        import cpu.opencv_operations
 
         for width, height in OPERATION_SIZES:
             yield from self.timed(
@@ -66,9 +65,9 @@ class CpuReport:
                     (
                         {"Program": case.text, "Inputs": case.inputs},
                         case,
-                        partial(opencv_operation_time, case, function),
+                        partial(cpu.opencv_operation_time, case, function),
                     )
-                    for case, function in operations(width, height).items()
+                    for case, function in cpu.opencv_operations.operations(width, height).items()
                 ],
             )
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-
 from cases import JOBS, Case
+
 from cpu.opencv_jobs import SEQUENCES, Array, Call
 from cpu.opencv_operations import Function
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import cv2
 import numpy as np
-
 from cases import Case
+
 from cpu.opencv_jobs import EDGE, SHARPEN, Array
 
 Function = Callable[..., Array]
