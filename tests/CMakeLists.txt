@@ -44,6 +44,10 @@ endfunction()
 
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM areas REPLACE /CMakeLists.txt "")
+# The stand-in switches stacks in x86-64 assembly.
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(REMOVE_ITEM areas standin)
+endif()
 set(WEFT_TEST_DEVICES cpu gpu)
 if(standin IN_LIST areas)
   list(APPEND WEFT_TEST_DEVICES standin)
