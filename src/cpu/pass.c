@@ -34,7 +34,8 @@ static bool transposes(const struct pass *pass)
 {
     const struct stage *stage = pass->stage;
     const struct layer *body = &stage->layers[stage->body];
-    for (int i = 0; i < body->access_count && stage->kind == STAGE_MAP && !pass->row_by_row; i++)
+    bool can_tile = stage->kind != STAGE_SCAN && !pass->row_by_row && !pass->across;
+    for (int i = 0; i < body->access_count && can_tile; i++)
         if (access_is_transposed(&body->accesses[i], stage->rank))
             return true;
     return false;

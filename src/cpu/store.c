@@ -119,24 +119,31 @@ bool add_store(struct compiler *compiler, int32_t index)
     return true;
 }
 
-/* Unflagged points are written to a spare place, since a branch on the flag would often miss. All
- * of a block's places are found first, since a load may wait for the places of earlier stores. */
+/* A bit for each of a block's flags, set where that is not 0. */
+static u64 flag_bits(const u8 *flags)
+{
+    const u64 low = 0x7F7F7F7F7F7F7F7F, gathering = 0x0002040810204081;
+    u64 bits = 0;
+    for (int at = 0; at < BLOCK; at += 8) {
+        u64 eight;
+        memcpy(&eight, flags + at, sizeof eight);
+        bits |= ((((eight & low) + low) | eight) & ~low) * gathering >> 56 << at;
+    }
+    return bits;
+}
+
+/* Goes from one set bit to the next, since a branch on each flag would often miss. */
 static inline void scatter(char *start, const struct instruction *instruction, const char *values,
                            const i64 *positions, const u8 *flags, int64_t count, size_t size)
 {
-    union scalar spare;
-    u64 limit = (u64)instruction->limit, stride = (u64)instruction->stride;
+    int64_t limit = instruction->limit, stride = instruction->stride;
     for (int64_t at = 0; at < count; at += BLOCK) {
-        int64_t length = smaller(BLOCK, count - at);
-        uintptr_t places[BLOCK];
-        for (int64_t i = 0; i < length; i++) {
-            uintptr_t wanted =
-                -(uintptr_t)((flags[at + i] != 0) & ((u64)positions[at + i] < limit));
-            uintptr_t place = (uintptr_t)start + (u64)positions[at + i] * stride;
-            places[i] = (place & wanted) | ((uintptr_t)&spare & ~wanted);
+        u64 wanted = flag_bits(flags + at) & UINT64_MAX >> larger(0, at + BLOCK - count);
+        for (; wanted; wanted &= wanted - 1) {
+            int64_t i = at + __builtin_ctzll(wanted);
+            if ((u64)positions[i] < (u64)limit)
+                memcpy(start + positions[i] * stride, values + (size_t)i * size, size);
         }
-        for (int64_t i = 0; i < length; i++)
-            memcpy((void *)places[i], values + (size_t)(at + i) * size, size);
     }
 }
 

@@ -363,6 +363,8 @@ static void check_total_loops(enum combine combine, enum scalar_type type, bool 
     plain->scans[combine][type](inside(&expected), values, &running[0], carry, count);
     tested->scans[combine][type](inside(&got), values, &running[1], carry, count);
     assert_same(what, &expected, &got, type, count, count);
+    if (!scalar_is_float(type))
+        assert_memory_equal(&running[0], &running[1], scalar_size(type));
 }
 
 static void check_totals(void)
