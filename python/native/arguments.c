@@ -115,7 +115,8 @@ static bool add_by_kind(struct arguments *arguments, PyObject *object)
         return false;
     if (kind.reading <= READ_BATCH) {
         struct operand *operand = arguments_append(arguments);
-        return operand && operand_read_as(operand, object, &kind) && add_shape(arguments, operand);
+        return operand && operand_read_as(operand, object, &kind, arguments->at_outputs) &&
+               add_shape(arguments, operand);
     }
     if (kind.reading == READ_VALUE)
         return arguments->has_values = true;

@@ -9,6 +9,7 @@ struct arguments {
     struct operand *operands;
     int count, capacity;
     bool has_values; /* so the call is to be recorded, not run */
+    bool at_outputs; /* the arrays that are added now will be written */
     /* The key so far: words, and objects that are compared with ==. */
     int64_t *words;
     int word_count, word_capacity;

@@ -43,6 +43,7 @@ static PyObject *run_traced(PyObject *traced, struct arguments *arguments, PyObj
     if (!arguments_add(arguments, PyTuple_GetItem(traced, CAPTURED)))
         return NULL;
     int input_count = arguments->count;
+    arguments->at_outputs = true;
     if (!arguments_add(arguments, out) || !arguments_add_placement(arguments, input_count))
         return NULL;
     if (arguments->has_values)

@@ -83,12 +83,30 @@ bool dlpack_knows_api(PyObject *api)
            table->dltensor_from_py_object_no_sync;
 }
 
+/* PyTorch's own error is a RuntimeError, whose first line is followed by a trace of C++. */
+static bool raise_unreadable(void)
+{
+    PyObject *kind, *error, *trace;
+    PyErr_Fetch(&kind, &error, &trace);
+    PyObject *message = error ? PyObject_Str(error) : NULL;
+    PyObject *lines = message ? PyObject_CallMethod(message, "partition", "s", "\n") : NULL;
+    PyErr_Format(PyExc_TypeError, "expected a dense tensor with memory of its own: %V",
+                 lines ? PyTuple_GetItem(lines, 0) : NULL, "it cannot be exported");
+    Py_XDECREF(lines);
+    Py_XDECREF(message);
+    Py_XDECREF(kind);
+    Py_XDECREF(error);
+    Py_XDECREF(trace);
+    return false;
+}
+
 bool dlpack_read_tensor(PyObject *api, PyObject *tensor, weft_view *view)
 {
     const DLPackExchangeAPI *table = PyCapsule_GetPointer(api, api_name);
     DLTensor borrowed;
-    return table && !table->dltensor_from_py_object_no_sync(tensor, &borrowed) &&
-           read_tensor(&borrowed, view);
+    if (!table || table->dltensor_from_py_object_no_sync(tensor, &borrowed))
+        return raise_unreadable();
+    return read_tensor(&borrowed, view);
 }
 
 bool dlpack_current_stream(PyObject *api, long gpu, void **stream)

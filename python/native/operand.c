@@ -4,6 +4,8 @@
 
 /* Dictionaries that fill themselves: from a type to its kind, and from a dtype to its element. */
 static PyObject *kinds, *elements;
+/* weft._elements.workable */
+static PyObject *workable;
 static PyObject *dtype_name;
 
 /* Borrowed, since these dictionaries drop nothing. */
@@ -42,17 +44,14 @@ static bool read_dtype(PyObject *owner, weft_view *view)
     return element && set_element(view, PyLong_AsLong(element));
 }
 
-/* NumPy's DLPack has no records, fields of records or bf16. Its buffers, without a format, do. */
-static bool read_ndarray(struct operand *operand)
+static bool read_buffer(PyObject *array, weft_view *view, bool *read_only)
 {
     Py_buffer buffer;
-    weft_view *view = &operand->view;
-    if (!read_dtype(operand->holder, view) ||
-        PyObject_GetBuffer(operand->holder, &buffer, PyBUF_STRIDES))
+    if (PyObject_GetBuffer(array, &buffer, PyBUF_STRIDES))
         return false;
     view->data = buffer.buf;
     view->rank = buffer.ndim;
-    operand->read_only = buffer.readonly;
+    *read_only |= buffer.readonly;
     for (int axis = 0; axis < view->rank && axis < WEFT_MAX_RANK; axis++) {
         view->shape[axis] = buffer.shape[axis];
         view->strides[axis] = buffer.strides[axis];
@@ -61,6 +60,35 @@ static bool read_ndarray(struct operand *operand)
     return view->rank <= WEFT_MAX_RANK ||
            PyErr_Format(PyExc_ValueError, "expected at most %d axes, got %d", WEFT_MAX_RANK,
                         view->rank);
+}
+
+static bool is_plain_and_aligned(const weft_view *view)
+{
+    uintptr_t places = (uintptr_t)view->data;
+    for (int axis = 0; axis < view->rank; axis++)
+        places |= (uintptr_t)view->strides[axis];
+    return !view->record && places % weft_type_size(view->type) == 0;
+}
+
+/* NumPy's DLPack has no records, fields of records or bf16. Its buffers, without a format, do. */
+static bool read_ndarray(struct operand *operand, bool is_output)
+{
+    weft_view *view = &operand->view;
+    if (!read_dtype(operand->holder, view) ||
+        !read_buffer(operand->holder, view, &operand->read_only))
+        return false;
+    if (is_plain_and_aligned(view))
+        return true;
+    operand->original = operand->holder;
+    operand->holder = PyObject_CallFunctionObjArgs(workable, operand->original,
+                                                   is_output ? Py_True : Py_False, NULL);
+    return operand->holder && read_buffer(operand->holder, view, &operand->read_only);
+}
+
+bool operand_write_back(const struct operand *operand)
+{
+    return !operand->original || operand->original == operand->holder ||
+           !PyObject_SetItem(operand->original, Py_Ellipsis, operand->holder);
 }
 
 /* The holder is the array of bytes, whose last axis becomes the element. */
@@ -111,7 +139,8 @@ static bool read_batch(struct operand *operand)
     return true;
 }
 
-bool operand_read_as(struct operand *operand, PyObject *array, const struct kind *kind)
+bool operand_read_as(struct operand *operand, PyObject *array, const struct kind *kind,
+                     bool is_output)
 {
     *operand = (struct operand){.object = Py_NewRef(array), .framework = kind->framework};
     if (kind->reading > READ_BATCH)
@@ -121,7 +150,7 @@ bool operand_read_as(struct operand *operand, PyObject *array, const struct kind
         return false;
     switch (kind->reading) {
     case READ_NDARRAY:
-        return read_ndarray(operand);
+        return read_ndarray(operand, is_output);
     case READ_CAPSULE:
         return dlpack_read_capsule(operand->holder, &operand->view, &operand->read_only);
     case READ_EXCHANGE:
@@ -137,7 +166,7 @@ bool operand_read(struct operand *operand, PyObject *array)
 {
     struct kind kind;
     if (kind_of(array, &kind))
-        return operand_read_as(operand, array, &kind);
+        return operand_read_as(operand, array, &kind, false);
     *operand = (struct operand){0};
     return false;
 }
@@ -150,6 +179,7 @@ void operand_release(struct operand *operand)
     weft_array_destroy(operand->staged);
     weft_batch_destroy(operand->batch);
     Py_XDECREF(operand->holder);
+    Py_XDECREF(operand->original);
     Py_XDECREF(operand->object);
 }
 
@@ -208,10 +238,12 @@ static PyObject *inspect(PyObject *Py_UNUSED(module), PyObject *array)
 
 static PyObject *set_tables(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    if (!PyArg_ParseTuple(arguments, "O!O!", &PyDict_Type, &kinds, &PyDict_Type, &elements))
+    if (!PyArg_ParseTuple(arguments, "O!O!O", &PyDict_Type, &kinds, &PyDict_Type, &elements,
+                          &workable))
         return NULL;
     Py_INCREF(kinds);
     Py_INCREF(elements);
+    Py_INCREF(workable);
     dtype_name = PyUnicode_InternFromString("dtype");
     return dtype_name ? Py_NewRef(Py_None) : NULL;
 }

@@ -27,6 +27,7 @@ struct operand {
     weft_view view;
     PyObject *object;    /* as it was given */
     PyObject *holder;    /* keeps the memory */
+    PyObject *original;  /* an array of NumPy's, of which the holder may be a copy */
     PyObject *framework; /* borrowed */
     bool read_only;
     struct operand *images; /* of a batch, whose own view has only a device and a type */
@@ -42,8 +43,11 @@ PyObject *kind_converted(const struct kind *kind, PyObject *object);
 
 /* The operand is to be released even after a failure. */
 bool operand_read(struct operand *operand, PyObject *array);
-bool operand_read_as(struct operand *operand, PyObject *array, const struct kind *kind);
+bool operand_read_as(struct operand *operand, PyObject *array, const struct kind *kind,
+                     bool is_output);
 void operand_release(struct operand *operand);
+/* For an output: where the holder is a copy, the original gets what was written to it. */
+bool operand_write_back(const struct operand *operand);
 
 /* A tuple of tuples with the fields of weft._layouts.Layout. */
 PyObject *operands_layouts(const struct operand *operands, int count);

@@ -231,6 +231,9 @@ static bool launch(struct run *run)
 
 static PyObject *result_of(const struct run *run)
 {
+    for (int i = 0; i < run->output_count; i++)
+        if (!operand_write_back(&run->arguments->operands[run->outputs[i]]))
+            return NULL;
     if (field(run, ASSEMBLE) == Py_None)
         return Py_NewRef(run->arguments->operands[run->outputs[0]].object);
     PyObject *arrays = objects_of(run, run->outputs, run->output_count);

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ._elements import Type, dtype_of, element_of
+from ._elements import Type, dtype_of, element_of, is_aligned
 
 
 class Batch:
@@ -30,6 +30,8 @@ class Records:
     def __init__(self, data: Any, dtype: Type) -> None:
         self.data = data
         self.dtype = dtype_of(element_of(dtype))
+        if not is_aligned(self.dtype):
+            raise TypeError("only NumPy's records may be unaligned: make the dtype with align=True")
 
     @property
     def shape(self) -> tuple[int, ...]:

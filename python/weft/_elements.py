@@ -1,5 +1,7 @@
 """Element types: weft's names, the extension's numbers, and NumPy's dtypes."""
 
+from functools import cache
+from math import gcd, prod
 from typing import Any, TypeAlias
 
 import numpy
@@ -24,15 +26,66 @@ for _bits in (16, 32, 64):
     _dtypes[NAMED[f"ci{_bits}"]] = numpy.dtype([(part, f"int{_bits}") for part in ("real", "imag")])
 
 
+def _fields(dtype: Dtype) -> list[tuple[str, int, Dtype]]:
+    """Names, offsets and types. The items of a subarray are the fields "0", "1" and so on."""
+    if dtype.subdtype:
+        item = dtype.base
+        return [(str(i), i * item.itemsize, item) for i in range(prod(dtype.shape))]
+    fields: Any = dtype.fields
+    return [(name, fields[name][1], dtype[name]) for name in dtype.names or ()]
+
+
+def _aligned(dtype: Dtype) -> Dtype:
+    """As a C compiler would lay it out."""
+    if dtype.subdtype:
+        return numpy.dtype((_aligned(dtype.base), dtype.shape))
+    if dtype.names is None:
+        return dtype
+    return numpy.dtype([(name, _aligned(each)) for name, _, each in _fields(dtype)], align=True)
+
+
+@cache
+def _alignment(dtype: Dtype) -> int:
+    return _aligned(dtype).alignment
+
+
+@cache
+def is_aligned(dtype: Dtype) -> bool:
+    return dtype.itemsize % _alignment(dtype) == 0 and all(
+        offset % _alignment(each) == 0 and is_aligned(each) for _, offset, each in _fields(dtype)
+    )
+
+
+def _element_of_field(dtype: Dtype) -> int:
+    if dtype.subdtype:
+        names, offsets, types = zip(*_fields(dtype), strict=True)
+        dtype = numpy.dtype({"names": names, "offsets": offsets, "formats": types})
+    return ELEMENTS[dtype]
+
+
 def _add_record(dtype: Dtype) -> int:
-    assert dtype.names is not None and dtype.fields is not None
-    fields = tuple((name, dtype.fields[name][1], ELEMENTS[dtype[name]]) for name in dtype.names)
-    try:
-        return _core.add_record(dtype.itemsize, fields)
-    except TypeError as error:
-        if not dtype.isalignedstruct and "multiples" in str(error):
-            raise TypeError(f"{error}: make the dtype with align=True") from None
-        raise
+    stored = dtype if is_aligned(dtype) else _aligned(dtype)
+    fields = tuple((name, at, _element_of_field(each)) for name, at, each in _fields(stored))
+    return _core.add_record(stored.itemsize, fields)
+
+
+@cache
+def _has_gaps(dtype: Dtype) -> bool:
+    types = [each for _, _, each in _fields(dtype)]
+    if not types:
+        return False
+    return sum(each.itemsize for each in types) < dtype.itemsize or any(map(_has_gaps, types))
+
+
+def workable(array: Any, is_output: bool) -> Any:
+    """The array of NumPy's itself, or a copy where the library cannot work on it."""
+    dtype, base = array.dtype, array.base
+    if not is_aligned(dtype):
+        return array.astype(_aligned(dtype))
+    # The library may write the gaps in a record, where a view of some fields has the others.
+    hides_fields = is_output and getattr(base, "dtype", dtype) != dtype and _has_gaps(dtype)
+    places = gcd(array.ctypes.data, *array.strides)
+    return array.copy() if hides_fields or places % _alignment(dtype) else array
 
 
 class _Elements(dict[Dtype, int]):

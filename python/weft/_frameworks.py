@@ -91,8 +91,6 @@ class Torch(WithStreams):
         """Refuses what DLPack would drop without a word."""
         if tensor.requires_grad and self.torch.is_grad_enabled():
             raise ValueError("weft computes no gradients, and the tensor requires one: detach() it")
-        if tensor.layout is not self.torch.strided or tensor.is_nested or tensor.is_meta:
-            raise TypeError("expected a dense tensor, got a sparse, nested or meta one")
         if tensor.is_conj() or tensor.is_neg():
             raise ValueError("the tensor's sign is lazy: use resolve_conj().resolve_neg()")
         return tensor

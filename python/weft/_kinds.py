@@ -11,7 +11,7 @@ import numpy
 
 from . import _core
 from ._containers import Batch, Records
-from ._elements import ELEMENTS
+from ._elements import ELEMENTS, workable
 from ._frameworks import DLPACK, NUMPY, CuPy, Framework, Jax, Torch
 
 
@@ -90,7 +90,7 @@ KINDS = _Kinds(
         Batch: Kind(_core.READ_BATCH, convert=attrgetter("images")),
     }
 )
-_core.set_tables(KINDS, ELEMENTS)
+_core.set_tables(KINDS, ELEMENTS, workable)
 
 
 def is_array(thing: object) -> bool:

@@ -286,6 +286,8 @@ def apply(name: str, *arguments: Any) -> Any:
                 operands[at] = _operand(given)
             elif parameter.takes == Takes.OPERATOR:
                 operands[at] = _operator(given)
+            elif isinstance(given, Value):
+                raise TypeError("expected a plain Python value, got an array: use tolist()")
             else:
                 operands[at] = _arguments.setting(parameter, given)
         except (TypeError, ValueError) as error:
@@ -294,8 +296,10 @@ def apply(name: str, *arguments: Any) -> Any:
     return _presented(Step(lambda pipeline, given: _core.apply(pipeline, name, given), *operands))
 
 
-def record_text(text: str, unnamed: Any = None, /, **inputs: Any) -> Any:
+def record_text(text: str, unnamed: Any = None, /, *others: Any, **inputs: Any) -> Any:
     """The one output of a program, or a dictionary of its outputs."""
+    if others:
+        raise TypeError("a program takes one unnamed input at most: give the others by name")
     named: dict[Any, Any] = inputs if unnamed is None else {None: unnamed, **inputs}
     names = tuple(named)
     outputs: list[str] = []
@@ -317,11 +321,12 @@ def value(array: Any) -> Value:
     return array if isinstance(array, Value) else Value(Source(Layout.of(array), array))
 
 
-def placeholder(type: Type, shape: tuple[int, ...], axes: str = "") -> Value:
+def placeholder(type: Type, shape: int | tuple[int, ...], axes: str = "") -> Value:
     """A value without elements, to ask for shapes, explanations and halos, or to build a bundle."""
-    if len(axes) > len(shape):
-        raise ValueError(f"expected {len(shape)} axis letters, got {axes!r}")
-    return Value(Source(Layout(element_of(type), _arguments.integers(shape)), roles=axes))
+    sizes = _arguments.integers(shape)
+    if len(axes) > len(sizes):
+        raise ValueError(f"expected {len(sizes)} axis letters, got {axes!r}")
+    return Value(Source(Layout(element_of(type), sizes), roles=axes))
 
 
 def record(dtype: Type, /, **fields: Any) -> Value:

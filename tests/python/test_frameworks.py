@@ -157,6 +157,8 @@ def test_torch_refuses_what_would_be_lost(torch):
         weft.copy(torch.ones(3, dtype=torch.complex64).conj())
     with pytest.raises(TypeError, match="dense"):
         weft.copy(torch.eye(3).to_sparse())
+    with pytest.raises((TypeError, ValueError), match="dense|no data"):
+        weft.copy(torch.nested.nested_tensor([torch.ones(2), torch.ones(3)], layout=torch.jagged))
     with pytest.raises(TypeError, match="meta"):
         weft.copy(torch.ones(3, device="meta"))
 

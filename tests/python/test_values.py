@@ -149,6 +149,32 @@ def test_records_nest_and_have_any_names():
     assert_same(weft.negative(records["größe */"]), -records["größe */"])
 
 
+@pytest.mark.parametrize("align", [False, True])
+def test_records_may_be_packed_and_hold_subarrays(align, device):
+    inner = np.dtype([("flag", "u1"), ("time", "f8")], align=align)
+    dtype = np.dtype([("kind", "u1"), ("place", "f4", 3), ("when", inner)], align=align)
+    records = np.zeros(20, dtype)
+    records["kind"], records["place"] = noise("u1", 20), noise("f4", 20, 3)
+    records["when"] = noise(inner, 20)
+    x, flipped = weft.value(records), records[::-1].copy()
+    assert_same(x[x.kind > 99].finish(), records[records["kind"] > 99])
+    assert_same((x.place["2"] + 1).finish(), records["place"][:, 2] + 1)
+    assert_same(x.when.time.finish(), records["when"]["time"])
+    assert weft.max(records["when"]["time"]) == records["when"]["time"].max()
+    assert x.flip().finish(out=records, device=device) is records
+    assert_same(records, flipped)
+
+
+@pytest.mark.parametrize("align", [False, True])
+@pytest.mark.parametrize("chosen", ["time", ["time", "flag"], ["time", "level"]])
+def test_writing_some_fields_leaves_the_others(align, chosen, device):
+    points = noise(np.dtype([(name, POINT[name]) for name in POINT.names], align=align), 50)
+    expected = points.copy()
+    expected[chosen] = points[chosen][::-1]
+    weft.value(points[chosen]).flip().finish(out=points[chosen], device=device)
+    assert_same(points, expected)
+
+
 def test_a_function_is_an_operator_over_records(device):
     points, rate = noise(POINT, 200), np.array(0.5)
 
