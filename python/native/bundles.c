@@ -22,7 +22,9 @@ static bool read_program(PyObject *tuple, weft_bundle_program *program)
     program->input_count = (int)PyTuple_Size(given);
     weft_port *inputs = PyMem_Calloc((size_t)program->input_count, sizeof *inputs);
     program->inputs = inputs;
-    bool done = inputs || PyErr_NoMemory();
+    if (!inputs)
+        return PyErr_NoMemory();
+    bool done = true;
     for (int i = 0; done && i < program->input_count; i++)
         done = read_port(PyTuple_GetItem(given, i), &inputs[i]);
     return done;

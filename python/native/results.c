@@ -54,12 +54,16 @@ static void free_outputs(struct outputs *outputs)
 static bool read_outputs(PyObject *list, struct outputs *outputs)
 {
     Py_ssize_t count = PyList_Size(list);
-    if (count < 1)
-        return PyErr_Format(PyExc_ValueError, "there is nothing to compute");
+    if (count < 1) {
+        PyErr_SetString(PyExc_ValueError, "there is nothing to compute");
+        return false;
+    }
     *outputs = (struct outputs){PyMem_Calloc((size_t)count, sizeof(weft_output)),
                                 PyMem_Calloc((size_t)count, sizeof(weft_view)), (int)count};
-    if (!outputs->items || !outputs->views)
-        return PyErr_NoMemory();
+    if (!outputs->items || !outputs->views) {
+        PyErr_NoMemory();
+        return false;
+    }
     for (int i = 0; i < count; i++) {
         weft_output *output = &outputs->items[i];
         PyObject *layout, *images;
