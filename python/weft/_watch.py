@@ -1,20 +1,29 @@
 """Notices when something that a function reads from outside itself has been assigned anew."""
 
+import dis
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from operator import call, is_
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 _MOST_ITEMS = 32
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    """Its globals and attributes, which Python does not tell apart."""
-    yield from code.co_names
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _instructions(constant)
+
+
+@lru_cache(maxsize=256)
+def _globals_and_attributes(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
+    named = [each for each in _instructions(code) if each.opcode in dis.hasname]
+    return (
+        frozenset(each.argval for each in named if each.opname == "LOAD_GLOBAL"),
+        frozenset(each.argval for each in named if each.opname != "LOAD_GLOBAL"),
+    )
 
 
 def _contents(cell: CellType) -> object:
@@ -66,8 +75,8 @@ class Watch:
             self._visit(function, frozenset())
 
     def _visit_function(self, function: FunctionType, bound: list[object]) -> None:
-        names = frozenset(_names(function.__code__))
-        for name in names & function.__globals__.keys():
+        variables, names = _globals_and_attributes(function.__code__)
+        for name in variables & function.__globals__.keys():
             self._add(partial(function.__globals__.get, name), names)
         for cell in function.__closure__ or ():
             self._add(partial(_contents, cell), names)
@@ -86,12 +95,11 @@ class Watch:
         attributes = getattr(thing, "__dict__", {})
         for name in names & attributes.keys():
             self._add(partial(attributes.get, name), names)
-        if isinstance(thing, type | ModuleType):
-            return
-        for name in {*names, "__call__"}:
-            method = getattr(type(thing), name, None)
-            if isinstance(method, FunctionType):
-                self._visit_callable(method, [thing])
+        for cls in type(thing).__mro__:
+            if cls.__module__ in self._modules:
+                self._visit(cls, names)
+                for name in {*names, "__call__"} & vars(cls).keys():
+                    self._visit_callable(vars(cls)[name], [thing])
 
     def _visit(self, thing: object, names: frozenset[str]) -> None:
         if (id(thing), names) in self._visited:
@@ -104,6 +112,9 @@ class Watch:
                 self._add(thing.__len__, names)
                 for key in thing if isinstance(thing, dict) else range(len(thing)):
                     self._add(partial(thing.__getitem__, key), names)
+        elif isinstance(thing, tuple):
+            for item in thing[:_MOST_ITEMS]:
+                self._visit(item, names)
         elif isinstance(thing, Recorder):
             self._visit_plan(thing._function)
         else:

@@ -104,20 +104,30 @@ def test_a_plan_follows_variables_that_are_assigned_anew(monkeypatch):
 
 def test_a_plan_follows_the_attributes_of_its_methods_object():
     class Amplifier:
+        bias = 0
+
         def __init__(self):
             self.gain = 2
 
         def amplified(self, x):
-            return x * self.gain
+            return x * self.gain + self.bias
 
         def __call__(self, x):
             return self.amplified(x)
 
     amplifier = Amplifier()
     plans = weft.plan(amplifier), weft.plan(amplifier.amplified)
-    for amplifier.gain in (2, 3):
+    for amplifier.gain, Amplifier.bias in ((2, 0), (3, 0), (3, 1)):
         for plan in plans:
-            assert_same(plan(SIGNAL), SIGNAL * amplifier.gain)
+            assert_same(plan(SIGNAL), SIGNAL * amplifier.gain + amplifier.bias)
+
+
+def test_a_variable_with_an_operations_name_costs_no_recording(monkeypatch):
+    plan = weft.plan(lambda x: (x.mean(), object()))
+    monkeypatch.setitem(globals(), "mean", 1)
+    first = plan(SIGNAL)[1]
+    monkeypatch.setitem(globals(), "mean", 2)
+    assert plan(SIGNAL)[1] is first
 
 
 def test_a_frozen_dataclass_can_have_a_plan_as_a_method():
