@@ -83,7 +83,8 @@
     {                                                                                              \
         if (INTEGER_HAS_ROOM(T)) {                                                                 \
             i32 difference = (i32)a - (i32)b;                                                      \
-            return narrowed_##T(difference < 0 ? -difference : difference);                        \
+            difference = difference < 0 ? -difference : difference;                                \
+            return (T)(difference < (i32)INTEGER_MAX(T) ? difference : (i32)INTEGER_MAX(T));       \
         }                                                                                          \
         U distance = (U)subtract_##T(maximum_##T(a, b), minimum_##T(a, b));                        \
         return (T)minimum_##U(distance, (U)INTEGER_MAX(T));                                        \

@@ -6,7 +6,6 @@
 #include "plan/planner.h"
 
 enum {
-    MAX_INSTRUCTIONS = 640, /* in all layers together */
     MAX_ACCESSES = 40,
     MAX_SWEEPS = 4,
     MAX_RESULTS = 16,

@@ -11,6 +11,7 @@
 enum {
     STAGE_RANK = WEFT_MAX_RANK + 2,
     MAX_LAYERS = 12,
+    MAX_INSTRUCTIONS = 640, /* in all layers together */
     MAX_CHAIN = 3,
     MAX_FIELDS = 32,
     MAX_HALO = 8,

@@ -46,6 +46,9 @@ const struct directed_case window_cases[] = {
     {"a=u8:70x130x3", "a | planar | box(3) | flip | transpose | gaussian(3) | interleaved"},
     {"a=u8:300x31x31", "a | axes(NHW) | flip | box(3)"},
     {"a=u8:9x1100x3 b=f32:9x1100", "out c = a | flip; out d = b | flip | dilate(3)"},
+    {"a=u8:40x300 b=u8:40x300",
+     "s = a | dilate(9) | subtract(erode(b, 7)) | add(b); out m = minimum(s, a) | maximum(9); out "
+     "e = equal(s, b); out w = s | add(200, wrap=true) | subtract(a, wrap=true) | less_equal(b)"},
     {"a=u8:40x63", "a | sharpen | transpose | erode(3)"},
     {"a=f16:30x90",
      "a | gaussian(21, border=reflect) | erode(13, border=wrap) | box(11, value=0.5)"},
@@ -62,6 +65,8 @@ const struct directed_case resize_cases[] = {
      "a | pad(left=4, top=3, border=mirror) | resize(301, 70) | pad(right=3, bottom=2, value=1)"},
     {"a=u8:41x91x4",
      "a | gaussian(3) | resize(40, 20, filter=nearest) | resize(90, 67, filter=lanczos)"},
+    {"a=u8:31x700x3", "a | flip | resize(97, 9, filter=nearest) | box(3)"},
+    {"a=f32:20x900", "a | pad(left=5, value=2) | resize(290, 45, antialias=false)"},
     {"a=u16:300x1300", "a | resize(3, 2, filter=lanczos)"},
     {"a=u8:1x1x3", "a | resize(300, 70, filter=cubic) | sharpen(border=mirror)"},
     {"a=u8:3x40x150x3",

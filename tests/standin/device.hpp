@@ -184,20 +184,28 @@ inline int __popc(unsigned bits)
     return __builtin_popcount(bits);
 }
 
-template <class Byte>
-inline unsigned standin_dot(unsigned a, unsigned b, unsigned sum)
-{
-    for (int i = 0; i < 4; i++)
-        sum += (unsigned)((Byte)(a >> 8 * i) * (Byte)(b >> 8 * i));
-    return sum;
-}
+/* CUDA's SIMD functions on unsigned parts of a word. */
+#define STANDIN_SIMD(name, BITS, result)                                                           \
+    inline unsigned name(unsigned left, unsigned right)                                            \
+    {                                                                                              \
+        unsigned word = 0, most = (1U << (BITS)) - 1;                                              \
+        for (int at = 0; at < 32; at += (BITS)) {                                                  \
+            unsigned a = left >> at & most, b = right >> at & most;                                \
+            word |= ((result)&most) << at;                                                         \
+        }                                                                                          \
+        return word;                                                                               \
+    }
 
-inline unsigned __dp4a(unsigned a, unsigned b, unsigned sum)
-{
-    return standin_dot<unsigned char>(a, b, sum);
-}
-
-inline int __dp4a(int a, int b, int sum)
-{
-    return (int)standin_dot<signed char>((unsigned)a, (unsigned)b, (unsigned)sum);
-}
+STANDIN_SIMD(__vadd4, 8, a + b)
+STANDIN_SIMD(__vsub4, 8, a - b)
+STANDIN_SIMD(__vaddus4, 8, a + b > most ? most : a + b)
+STANDIN_SIMD(__vsubus4, 8, a > b ? a - b : 0)
+STANDIN_SIMD(__vabsdiffu4, 8, a > b ? a - b : b - a)
+STANDIN_SIMD(__vminu4, 8, a < b ? a : b)
+STANDIN_SIMD(__vmaxu4, 8, a > b ? a : b)
+STANDIN_SIMD(__vsetltu4, 8, a < b)
+STANDIN_SIMD(__vsetleu4, 8, a <= b)
+STANDIN_SIMD(__vseteq4, 8, a == b)
+STANDIN_SIMD(__vsetne4, 8, a != b)
+STANDIN_SIMD(__vminu2, 16, a < b ? a : b)
+STANDIN_SIMD(__vmaxu2, 16, a > b ? a : b)

@@ -5,13 +5,15 @@
 static enum transfer transfer_in(const struct emitter *emitter, int32_t layer, int32_t access)
 {
     return transfer_of(emitter->stage, &emitter->stage->layers[layer].accesses[access],
-                       emitter->geometry.layers[layer].points);
+                       emitter->geometry.layers[layer]);
 }
 
 static void emit_row(struct emitter *emitter, const struct access *access)
 {
     int y = emitter->stage->rank - 2;
     emit(emitter, "    DEVICE i64 row(const arguments &a, const point &p) { return ");
+    for (int axis = 0; axis <= y; axis++)
+        emit(emitter, "%s", access->terms[axis].stride != 0 ? "moved(" : "");
     if (access->item.mixed)
         emit(emitter, "(i64)item(a, p).data + (i64)a.words[%d]", add_word(emitter, access->offset));
     else if (access->buffer < 0)
@@ -25,12 +27,12 @@ static void emit_row(struct emitter *emitter, const struct access *access)
         if (term->stride == 0)
             continue;
         snprintf(start, sizeof start, "p.at[%d]", axis);
-        emit(emitter, " + (i64)");
+        emit(emitter, ", ");
         emit_chain(emitter, &term->chain, start, false);
         if (access->item.mixed && axis == y)
-            emit(emitter, " * item(a, p).row_stride");
+            emit(emitter, ", item(a, p).row_stride)");
         else
-            emit(emitter, " * (coord)a.words[%d]", add_word(emitter, term->stride));
+            emit(emitter, ", (coord)a.words[%d])", add_word(emitter, term->stride));
     }
     emit(emitter, "; }\n");
 }
@@ -147,7 +149,11 @@ void emit_loading(struct emitter *emitter, int32_t layer)
     for (int32_t i = 0; i < of->access_count; i++)
         if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
             emit(emitter, " & decltype(fetched::pixels%d)::covers(a, p)", i);
-    emit(emitter, "; }\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
+    emit(emitter, "; }\n    DEVICE void expect(const arguments &a, const point &p) {");
+    for (int32_t i = 0; i < of->access_count; i++)
+        if (is_fetched(emitter, layer, i))
+            emit(emitter, " prefetch_first_point<access%d_%d>(a, p);", layer, i);
+    emit(emitter, " }\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
     for (int32_t i = 0; i < of->access_count; i++) {
         bool packed = transfer_in(emitter, layer, i) == MOVE_PACKED;
         if (is_fetched(emitter, layer, i) && packed)
@@ -202,6 +208,9 @@ void emit_store(struct emitter *emitter, int32_t layer, const struct instruction
              "scatter_field<access%d_%d, V>(a, p, i, %d, v%d, v%d, v%d, a.words[%d], a.words[%d])",
              layer, store->source, offset, operands[0], operands[1], operands[2], stride,
              add_word(emitter, store->limit));
+    } else if (is_packed_store(emitter, layer, store->source) && emitter->in_bytes[operands[0]] &&
+               emitter->stage->layers[layer].accesses[store->source].pixel_size == 1) {
+        emit(emitter, "pixels%d.set_all(four%d)", store->source, operands[0]);
     } else if (is_packed_store(emitter, layer, store->source)) {
         emit(emitter, "pixels%d.set(i, %d, v%d)", store->source, offset, operands[0]);
     } else {

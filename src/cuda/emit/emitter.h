@@ -12,7 +12,8 @@ struct emitter {
     struct kernel *kernel;
     FILE *out;
     bool too_many_words;
-    bool rounds_points; /* the text needs kernels/rounded.cuh */
+    bool rounds_points;              /* the text needs kernels/rounded.cuh */
+    bool in_bytes[MAX_INSTRUCTIONS]; /* of the layer being written */
 };
 
 /* text.c */
@@ -47,6 +48,17 @@ void emit_stores_end(struct emitter *emitter, int32_t layer);
 void emit_neighbour_types(struct emitter *emitter, int32_t layer);
 void emit_neighbour_calls(struct emitter *emitter, int32_t layer);
 
+/* As the structs of these names in kernels/window.cuh. */
+enum row_method { BY_POINTS, BY_PRODUCTS, BY_PAIRS };
+enum row_method row_method_of(const struct emitter *emitter, int32_t layer,
+                              const struct instruction *window);
+
+/* bytes.c */
+/* Sets `in_bytes`. */
+void find_bytes(struct emitter *emitter, int32_t layer);
+bool has_results_in_bytes(const struct emitter *emitter, int32_t layer);
+void emit_bytes(struct emitter *emitter, int32_t layer);
+
 /* totals.c */
 void emit_totals(struct emitter *emitter);
 int64_t totals_size(const struct stage *stage);
@@ -55,6 +67,8 @@ void emit_feeding(struct emitter *emitter);
 void emit_total(struct emitter *emitter, const struct instruction *total);
 
 /* layer.c */
+/* What an instruction gives or does at the lane's point `i`. */
+void emit_expression(struct emitter *emitter, int32_t layer, int32_t index);
 void emit_layer(struct emitter *emitter, int32_t layer);
 
 #endif

@@ -14,10 +14,13 @@ static int knob(const char *name, int value)
 
 enum {
     MOST_POINTS = 16,
+    MOST_SCATTERED = 8,          /* as in kernels/point.cuh */
     UNROLLED_INSTRUCTIONS = 640, /* bounds a layer's code, and so the time to compile it */
     BYTES_IN_FLIGHT = 64,        /* for each lane: enough to cover the memory's latency */
     SLIDER_REGISTERS = 64,
     EDGE_BYTES = 128, /* room for the pixels of one lane at a row's end */
+    LIGHT_WORK = 160,
+    LIGHT_TOTALS_BYTES = 64,
     LANE_TOTALS_BYTES = 96,
     MANY_WARPS = 2048,      /* enough to keep the device's memory busy */
     MANY_POINTS = 1 << 18,  /* with fewer, idle lanes cost no time */
@@ -42,14 +45,18 @@ static bool is_constant(const struct stage *stage, const struct access *access)
     return !access->item.mixed;
 }
 
-enum transfer transfer_of(const struct stage *stage, const struct access *access, int points)
+enum transfer transfer_of(const struct stage *stage, const struct access *access,
+                          struct lane_share share)
 {
     const struct term *x = x_term(stage, access);
+    int points = share.points;
     int64_t shift = access->run.shift;
     if (x->stride == 0 && access->is_store)
         return MOVE_FIELDS;
     if (x->stride == 0)
         return is_constant(stage, access) ? MOVE_CONSTANT : MOVE_ONCE;
+    if (share.scattered)
+        return MOVE_FIELDS;
     if (shift > 0 && only_clamps(&x->chain) && points <= INT64_C(1) << shift &&
         access->run.offset % points == 0)
         return MOVE_ONCE;
@@ -85,17 +92,18 @@ static int work_in(const struct layer *layer)
     return (int)larger(work, 1);
 }
 
-static int bytes_loaded(const struct stage *stage, const struct layer *layer, int points)
+static int bytes_loaded(const struct stage *stage, const struct layer *layer,
+                        struct lane_share share)
 {
     int64_t bytes = 0;
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
-        enum transfer transfer = transfer_of(stage, access, points);
+        enum transfer transfer = transfer_of(stage, access, share);
         if (access->is_store || access->buffer < 0 || transfer >= MOVE_ONCE)
             continue;
         /* A field takes a register, however narrow it is. */
-        bytes += transfer == MOVE_PACKED ? access->pixel_size * points >> access->run.shift
-                                         : (int64_t)access->field_count * 4 * points;
+        bytes += transfer == MOVE_PACKED ? access->pixel_size * share.points >> access->run.shift
+                                         : (int64_t)access->field_count * 4 * share.points;
     }
     return (int)bytes;
 }
@@ -141,6 +149,18 @@ static int points_for_registers(const struct layer *layer, int points)
     return points;
 }
 
+static double columns_a_point(const struct sweep *sweep)
+{
+    return (double)sweep->source_length / (double)sweep->length;
+}
+
+/* Whether most of the source's columns go unread. */
+static bool is_scattered(const struct sweep *sweep)
+{
+    return sweep->along_x && sweep->longest <= 2 &&
+           columns_a_point(sweep) >= knob("K_SCAT", 25) / 10.0;
+}
+
 /* The layers under a sweep along y share its lanes. */
 static int points_for_layer(const struct stage *stage, const struct layer *layer, int points)
 {
@@ -148,9 +168,12 @@ static int points_for_layer(const struct stage *stage, const struct layer *layer
     for (int32_t i = 0; i < layer->sweep_count; i++) {
         const struct sweep *sweep = &layer->sweeps[i];
         const struct layer *source = &stage->layers[sweep->layer];
-        if (sweep->along_x) {
+        if (is_scattered(sweep)) {
+            int taps = points_for_layer(stage, source, knob("K_SV", MOST_SCATTERED));
+            points = (int)smaller(points, larger(taps / sweep->longest, 1));
+        } else if (sweep->along_x) {
             /* The spans of a warp's points should about fill a piece of the source. */
-            double ratio = (double)sweep->source_length / (double)sweep->length;
+            double ratio = columns_a_point(sweep);
             points = (int)smaller(points, knob("K_XV", ratio < 2.5 ? 4 : ratio < 5 ? 2 : 1));
         } else {
             points = points_for_registers(source, points_for_memory(stage, source, points));
@@ -159,25 +182,25 @@ static int points_for_layer(const struct stage *stage, const struct layer *layer
     return points;
 }
 
+/* The share's batch is the most that it may get. */
 static void set_layer(struct geometry *geometry, const struct stage *stage, int32_t index,
-                      int points, int most_batch)
+                      struct lane_share share)
 {
     const struct layer *layer = &stage->layers[index];
-    int bytes = bytes_loaded(stage, layer, points);
-    int batch = most_batch;
+    int bytes = bytes_loaded(stage, layer, share);
     for (int32_t i = 0; i < layer->instruction_count; i++)
         if (layer->instructions[i].kind == DO_WINDOW || layer->instructions[i].kind == DO_SWEEP)
-            batch = 1;
-    while (batch > 1 && (batch * bytes > knob("K_FLIGHT", BYTES_IN_FLIGHT + BYTES_IN_FLIGHT / 4) ||
-                         batch * points * work_in(layer) > knob("K_UNROLL", UNROLLED_INSTRUCTIONS)))
-        batch--;
-    geometry->layers[index].points = points;
-    geometry->layers[index].batch = batch;
+            share.batch = 1;
+    while (share.batch > 1 &&
+           (share.batch * bytes > knob("K_FLIGHT", BYTES_IN_FLIGHT + BYTES_IN_FLIGHT / 4) ||
+            share.batch * share.points * work_in(layer) > knob("K_UNROLL", UNROLLED_INSTRUCTIONS)))
+        share.batch--;
+    geometry->layers[index] = share;
     for (int32_t i = 0; i < layer->access_count; i++)
         if (layer->accesses[i].is_store &&
-            transfer_of(stage, &layer->accesses[i], points) == MOVE_PACKED)
-            geometry->warp_bytes = (int)larger(geometry->warp_bytes,
-                                               layer->accesses[i].pixel_size * points * LANES + 16);
+            transfer_of(stage, &layer->accesses[i], share) == MOVE_PACKED)
+            geometry->warp_bytes = (int)larger(
+                geometry->warp_bytes, layer->accesses[i].pixel_size * share.points * LANES + 16);
 }
 
 /* As struct cell in kernels/sweep.cuh, whose gaps add up to an eighth. */
@@ -191,33 +214,40 @@ static bool finishes_each_point(const struct geometry *geometry, const struct st
     return stage->kind == STAGE_SCAN || geometry->across;
 }
 
+static void set_swept_layer(struct geometry *geometry, const struct stage *stage,
+                            const struct sweep *sweep, struct lane_share reader)
+{
+    const struct layer *source = &stage->layers[sweep->layer];
+    struct lane_share share = {reader.points, 1, reader.scattered};
+    if (!sweep->along_x) {
+        share.batch = knob("K_TAPS", sweep->longest <= 2 ? 2 : 3);
+    } else if (is_scattered(sweep)) {
+        share.points *= sweep->longest;
+        share.scattered = true;
+    } else {
+        int bytes = cell_bytes(source->result_count * scalar_size(sweep->type)) * LANES;
+        share.points =
+            points_for_layer(stage, source, knob("K_SV", columns_a_point(sweep) > 1.25 ? 8 : 4));
+        while (share.points > 1 && share.points * bytes > 4096)
+            share.points /= 2;
+        geometry->warp_bytes =
+            (int)larger(geometry->warp_bytes, (int64_t)share.points * bytes * 9 / 8);
+    }
+    set_layer(geometry, stage, sweep->layer, share);
+}
+
 /* Readers come after their sources, so going backward meets each sweep before its layer. */
 static void set_layers(struct geometry *geometry, const struct stage *stage, int points)
 {
+    struct lane_share usual = {points, knob("K_BATCH", geometry->across ? 8 : 4)};
+    struct lane_share finish = {finishes_each_point(geometry, stage) ? points : 1, 1};
     geometry->warp_bytes = EDGE_BYTES;
     for (int32_t index = stage->layer_count - 1; index >= 0; index--) {
         const struct layer *layer = &stage->layers[index];
-        if (layer->kind == LAYER_FINISH)
-            set_layer(geometry, stage, index, finishes_each_point(geometry, stage) ? points : 1, 1);
-        else if (layer->kind != LAYER_SWEPT)
-            set_layer(geometry, stage, index, points, knob("K_BATCH", geometry->across ? 8 : 4));
-        for (int32_t i = 0; i < layer->sweep_count; i++) {
-            const struct sweep *sweep = &layer->sweeps[i];
-            const struct layer *source = &stage->layers[sweep->layer];
-            int own = geometry->layers[index].points;
-            if (sweep->along_x) {
-                int bytes = cell_bytes(source->result_count * scalar_size(sweep->type)) * LANES;
-                own = points_for_layer(
-                    stage, source,
-                    knob("K_SV", sweep->source_length * 4 > sweep->length * 5 ? 8 : 4));
-                while (own > 1 && own * bytes > 4096)
-                    own /= 2;
-                geometry->warp_bytes =
-                    (int)larger(geometry->warp_bytes, (int64_t)own * bytes * 9 / 8);
-            }
-            set_layer(geometry, stage, sweep->layer, own,
-                      sweep->along_x ? 1 : knob("K_TAPS", sweep->longest <= 2 ? 2 : 3));
-        }
+        if (layer->kind != LAYER_SWEPT)
+            set_layer(geometry, stage, index, layer->kind == LAYER_FINISH ? finish : usual);
+        for (int32_t i = 0; i < layer->sweep_count; i++)
+            set_swept_layer(geometry, stage, &layer->sweeps[i], geometry->layers[index]);
     }
 }
 
@@ -273,7 +303,7 @@ static int64_t choose_width(const struct geometry *geometry, const struct stage 
                 (int64_t)(LANES - 1) * geometry->layers[sweep->layer].points - sweep->longest;
             double fitting = (double)room * (double)sweep->length / (double)sweep->source_length;
             fitting = (fitting - 2 * stage->layers[i].halo_x) / points;
-            if (sweep->along_x && fitting >= 16 && fitting < (double)lanes)
+            if (sweep->along_x && !is_scattered(sweep) && fitting >= 16 && fitting < (double)lanes)
                 lanes = (int64_t)fitting;
         }
     }
@@ -368,7 +398,7 @@ static int points_for_totals(const struct stage *stage, int points)
     /* Rows of lanes that lie apart stay in the cache only while they are few. */
     for (int32_t i = 0; i < body->access_count; i++)
         if (body->accesses[i].buffer >= 0 &&
-            transfer_of(stage, &body->accesses[i], MOST_POINTS) == MOVE_FIELDS)
+            transfer_of(stage, &body->accesses[i], (struct lane_share){MOST_POINTS}) == MOVE_FIELDS)
             return 1;
     while (points > 1 && points * round_up(totals_size(stage), 8) > LANE_TOTALS_BYTES)
         points /= 2;
@@ -413,9 +443,22 @@ static void fit_block(struct geometry *geometry, const struct stage *stage, int 
         geometry->warps = knob("K_WARPS", 8);
 }
 
+/* Given the choice, the compiler takes twice the registers that a light kernel needs, and so halves
+ * the warps that hide its loads. 32 warps leave a thread 64 registers, and 24 leave it 80. */
+static int choose_least_blocks(const struct geometry *geometry, const struct stage *stage)
+{
+    int work = 0;
+    for (int32_t i = 0; i < stage->layer_count; i++)
+        if (stage->layers[i].kind != LAYER_FINISH || finishes_each_point(geometry, stage))
+            work += work_in(&stage->layers[i]);
+    if (work > LIGHT_WORK || totals_size(stage) > LIGHT_TOTALS_BYTES)
+        return 1;
+    return (geometry->tiled || geometry->swept || geometry->across ? 24 : 32) / geometry->warps;
+}
+
 struct geometry geometry_of(const struct stage *stage, bool across)
 {
-    struct geometry geometry = {.across = across, .least_blocks = knob("K_BLOCKS", 1)};
+    struct geometry geometry = {.across = across};
     for (int32_t i = 0; i < stage->layer_count; i++) {
         geometry.tiled |= stage->layers[i].kind == LAYER_WINDOWED;
         geometry.swept |= stage->layers[i].kind == LAYER_SWEPT;
@@ -423,8 +466,8 @@ struct geometry geometry_of(const struct stage *stage, bool across)
     geometry.one_row = !geometry.tiled && !geometry.swept && !across &&
                        points_in(stage, stage->group_rank, stage->rank - 1) == 1;
     (geometry.tiled ? fit_tile : fit_block)(&geometry, stage, choose_points(&geometry, stage));
-    geometry.has_inner =
-        knob("K_INNER", work_in(&stage->layers[stage->body]) <= UNROLLED_INSTRUCTIONS / 4);
+    geometry.has_inner = knob("K_INNER", work_in(&stage->layers[stage->body]) <= LIGHT_WORK);
+    geometry.least_blocks = knob("K_BLOCKS", choose_least_blocks(&geometry, stage));
     count_pieces(&geometry, stage);
 
     geometry.wide = !is_narrow(geometry.groups * geometry.pieces_in_group);

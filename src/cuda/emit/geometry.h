@@ -6,6 +6,13 @@
 
 enum { LANES = 32 };
 
+/* What a lane takes of a layer. */
+struct lane_share {
+    int points;     /* at once */
+    int batch;      /* rows in flight */
+    bool scattered; /* its points are not neighbours */
+};
+
 struct geometry {
     /* These select code. */
     bool wide;      /* coordinates or strides need 64 bits */
@@ -17,10 +24,7 @@ struct geometry {
     int warps, least_blocks;
     int warp_bytes;
     int tile_height, halo_lanes;
-    struct {
-        int points; /* that a lane takes at once */
-        int batch;  /* rows in flight */
-    } layers[MAX_LAYERS];
+    struct lane_share layers[MAX_LAYERS];
     /* These are arguments. */
     int64_t width; /* of a warp's or a tile's row */
     int64_t pieces_across, pieces_down, pieces_in_group, groups;
@@ -37,7 +41,8 @@ enum transfer {
     MOVE_CONSTANT /* each field once, for a whole batch of rows */
 };
 
-enum transfer transfer_of(const struct stage *stage, const struct access *access, int points);
+enum transfer transfer_of(const struct stage *stage, const struct access *access,
+                          struct lane_share share);
 
 static inline const struct term *x_term(const struct stage *stage, const struct access *access)
 {

@@ -1,6 +1,4 @@
 /* A layer as a struct whose compute has a line for each instruction; see kernels/point.cuh. */
-#include <stdlib.h>
-
 #include "base/sizes.h"
 #include "cuda/emit/emitter.h"
 
@@ -19,14 +17,11 @@ static void emit_call(struct emitter *emitter, const struct layer *layer,
     emit(emitter, ")");
 }
 
-static void emit_instruction(struct emitter *emitter, int32_t layer, int32_t index)
+void emit_expression(struct emitter *emitter, int32_t layer, int32_t index)
 {
     const struct layer *of = &emitter->stage->layers[layer];
     const struct instruction *instruction = &of->instructions[index];
     const char *type = scalar_name(instruction->type);
-    emit(emitter, "            ");
-    if (instruction->kind < DO_ACCUMULATE)
-        emit(emitter, "%s v%d = ", type, index);
     switch (instruction->kind) {
     case DO_LITERAL:
         emit_literal(emitter, instruction->type, instruction->literal);
@@ -65,6 +60,18 @@ static void emit_instruction(struct emitter *emitter, int32_t layer, int32_t ind
         emit_store(emitter, layer, instruction);
         break;
     }
+}
+
+static void emit_instruction(struct emitter *emitter, int32_t layer, int32_t index)
+{
+    const struct instruction *instruction = &emitter->stage->layers[layer].instructions[index];
+    emit(emitter, "            ");
+    if (instruction->kind < DO_ACCUMULATE)
+        emit(emitter, "%s v%d = ", scalar_name(instruction->type), index);
+    if (emitter->in_bytes[index])
+        emit(emitter, "four%d[i]", index);
+    else
+        emit_expression(emitter, layer, index);
     emit(emitter, ";\n");
 }
 
@@ -125,11 +132,11 @@ static void emit_compute(struct emitter *emitter, int32_t layer)
                   "const point &p, const fetched &f, const constants &c, Context &context, "
                   "results &r) {\n");
     emit_neighbour_calls(emitter, layer);
+    emit_bytes(emitter, layer);
     emit_stores_begin(emitter, layer);
     int32_t begin = 0;
     for (int32_t i = 0; i < of->instruction_count; i++) {
-        if (takes_all_points(&of->instructions[i]) && emitter->geometry.layers[layer].points > 1 &&
-            !getenv("K_NATIVE")) {
+        if (takes_all_points(&of->instructions[i]) && emitter->geometry.layers[layer].points > 1) {
             emit_loop(emitter, layer, begin, i);
             emit(emitter, "        }\n");
             emit_for_all_points(emitter, &of->instructions[i], i);
@@ -138,7 +145,10 @@ static void emit_compute(struct emitter *emitter, int32_t layer)
     }
     emit_loop(emitter, layer, begin, of->instruction_count);
     for (int32_t i = 0; i < of->result_count; i++)
-        emit(emitter, "            r.values[%d][i] = v%d;\n", i, of->results[i]);
+        emit(emitter,
+             has_results_in_bytes(emitter, layer) ? "            r.values[%d] = four%d;\n"
+                                                  : "            r.values[%d][i] = v%d;\n",
+             i, of->results[i]);
     emit(emitter, "        }\n");
     emit_stores_end(emitter, layer);
     emit(emitter, "    }\n");
@@ -165,12 +175,15 @@ static void emit_tiling(struct emitter *emitter, int32_t layer)
 void emit_layer(struct emitter *emitter, int32_t layer)
 {
     const struct layer *of = &emitter->stage->layers[layer];
+    find_bytes(emitter, layer);
     emit_accesses(emitter, layer);
     emit_neighbour_types(emitter, layer);
     emit(emitter, "struct layer%d {\n    static constexpr int V = %d, BATCH = %d, N = %d;\n", layer,
          emitter->geometry.layers[layer].points, emitter->geometry.layers[layer].batch,
          of->result_count);
-    if (of->result_count > 0)
+    if (of->result_count > 0 && has_results_in_bytes(emitter, layer))
+        emit(emitter, "    struct results { bytes<V> values[N]; };\n");
+    else if (of->result_count > 0)
         emit(emitter, "    struct results { %s values[N][V]; };\n", scalar_name(result_type(of)));
     else if (of->kind == LAYER_BODY && emitter->stage->kind != STAGE_MAP)
         emit_feeding(emitter);

@@ -1,4 +1,6 @@
 /* A layer's sweeps and windows; see kernels/sweep.cuh and kernels/window.cuh. */
+#include <inttypes.h>
+
 #include "base/sizes.h"
 #include "cuda/emit/emitter.h"
 
@@ -55,17 +57,45 @@ static void emit_sweep(struct emitter *emitter, int32_t layer, int32_t index)
     emit(emitter, "; return unused; }\n};\n");
 }
 
-static void emit_window(struct emitter *emitter, int32_t layer, int32_t index)
+enum row_method row_method_of(const struct emitter *emitter, int32_t layer,
+                              const struct instruction *window)
 {
-    const struct instruction *instruction = &emitter->stage->layers[layer].instructions[index];
+    const struct window *shape = window->window;
+    if (result_type(&emitter->stage->layers[window->source]) != SCALAR_u8 ||
+        emitter->geometry.layers[layer].points % 4 != 0)
+        return BY_POINTS;
+    if (window->combine != COMBINE_ADD)
+        return window->type == SCALAR_u8 ? BY_PAIRS : BY_POINTS;
+    for (int i = 0; i < shape->width * (shape->separable ? 1 : shape->height); i++)
+        if (shape->weights[i] < INT8_MIN || shape->weights[i] > INT8_MAX)
+            return BY_POINTS;
+    return scalar_is_float(window->type) || scalar_size(window->type) > 4 ? BY_POINTS : BY_PRODUCTS;
+}
+
+static void emit_byte_weights(struct emitter *emitter, const struct window *window)
+{
+    emit(emitter, "    DEVICE u64 byte_weights(int first, int w) {\n"
+                  "        switch (first * 4 + w) {\n");
+    for (int row = 0; row < (window->separable ? 1 : window->height); row++) {
+        for (int word = 0; word < (window->width + 6) / 4; word++) {
+            uint64_t eight = 0;
+            for (int k = 0; k < 8; k++) {
+                int column = 4 * (word - 1) + k;
+                if (column >= 0 && column < window->width)
+                    eight |= (uint64_t)(uint8_t)(int)window->weights[row * window->width + column]
+                             << 8 * k;
+            }
+            emit(emitter, "        case %d: return 0x%" PRIx64 "ull;\n",
+                 row * window->width * 4 + word, eight);
+        }
+    }
+    emit(emitter, "        default: return 0;\n        }\n    }\n");
+}
+
+static void emit_window_join(struct emitter *emitter, const struct instruction *instruction,
+                             enum scalar_type type, bool by_pairs)
+{
     const struct window *window = instruction->window;
-    /* Sums wrap alike in a whole register, where narrow ones would be cut down at every step. */
-    enum scalar_type wide = scalar_size(instruction->type) < 4 ? SCALAR_i32 : instruction->type;
-    const char *type = scalar_name(wide);
-    emit(emitter, "struct window%d_%d {\n", layer, index);
-    emit(emitter, "    static constexpr int WIDTH = %d, HEIGHT = %d, SEPARABLE = %d;\n",
-         window->width, window->height, window->separable != 0);
-    emit_summing(emitter, instruction->source, instruction->combine, wide);
     emit(emitter, "    DEVICE type join(type sum, type value, int weight) {\n"
                   "        switch (weight) {\n");
     int count = window->separable ? window->width + window->height : window->width * window->height;
@@ -74,15 +104,37 @@ static void emit_window(struct emitter *emitter, int32_t layer, int32_t index)
         if (weight.as_f64 == 0)
             continue;
         emit(emitter, "        case %d: return ", i);
-        if (instruction->combine != COMBINE_ADD) {
-            emit(emitter, "%s_%s(sum, value);\n", join_name(instruction->combine), type);
-            continue;
+        if (by_pairs) {
+            emit(emitter, "%s(sum, value);\n",
+                 instruction->combine == COMBINE_MIN ? "__vminu2" : "__vmaxu2");
+        } else if (instruction->combine != COMBINE_ADD) {
+            emit(emitter, "%s_%s(sum, value);\n", join_name(instruction->combine),
+                 scalar_name(type));
+        } else {
+            emit(emitter, "multiply_add_%s(value, ", scalar_name(type));
+            emit_literal(emitter, type, scalar_convert(weight, SCALAR_f64, type));
+            emit(emitter, ", sum);\n");
         }
-        emit(emitter, "multiply_add_%s(value, ", type);
-        emit_literal(emitter, wide, scalar_convert(weight, SCALAR_f64, wide));
-        emit(emitter, ", sum);\n");
     }
-    emit(emitter, "        default: return sum;\n        }\n    }\n};\n");
+    emit(emitter, "        default: return sum;\n        }\n    }\n");
+}
+
+static void emit_window(struct emitter *emitter, int32_t layer, int32_t index)
+{
+    const struct instruction *instruction = &emitter->stage->layers[layer].instructions[index];
+    const struct window *window = instruction->window;
+    enum row_method method = row_method_of(emitter, layer, instruction);
+    /* Sums wrap alike in a whole register, where narrow ones would be cut down at every step. */
+    enum scalar_type type = scalar_size(instruction->type) < 4 ? SCALAR_i32 : instruction->type;
+    type = method == BY_PAIRS ? SCALAR_u32 : type;
+    emit(emitter, "struct window%d_%d {\n", layer, index);
+    emit(emitter, "    static constexpr int WIDTH = %d, HEIGHT = %d, SEPARABLE = %d;\n",
+         window->width, window->height, window->separable != 0);
+    emit_summing(emitter, instruction->source, instruction->combine, type);
+    emit_window_join(emitter, instruction, type, method == BY_PAIRS);
+    if (method == BY_PRODUCTS)
+        emit_byte_weights(emitter, window);
+    emit(emitter, "};\n");
 }
 
 /* The statement that gives a window the source's row that finishes row `row`. */
@@ -96,11 +148,13 @@ static void emit_take_row(struct emitter *emitter, const struct instruction *win
 static void emit_sliders(struct emitter *emitter, int32_t layer)
 {
     const struct layer *of = &emitter->stage->layers[layer];
+    static const char *const methods[] = {"by_points", "by_products", "by_pairs"};
     int64_t tallest = 1;
     emit(emitter, "struct sliders%d {\n    int row;\n", layer);
     for (int32_t i = 0; i < of->instruction_count; i++) {
         if (of->instructions[i].kind == DO_WINDOW) {
-            emit(emitter, "    slider<window%d_%d, %d> window%d;\n", layer, i,
+            emit(emitter, "    slider<window%d_%d, %s<window%d_%d, %d>> window%d;\n", layer, i,
+                 methods[row_method_of(emitter, layer, &of->instructions[i])], layer, i,
                  emitter->geometry.layers[layer].points, i);
             tallest = larger(tallest, of->instructions[i].window->height);
         }
@@ -143,7 +197,10 @@ void emit_neighbour_calls(struct emitter *emitter, int32_t layer)
         emit(emitter, "        %s swept%d[%d][V];\n", scalar_name(sweep->type), i,
              emitter->stage->layers[sweep->layer].result_count);
         emit(emitter, "        sweep_%s<sweep%d_%d>(a, p, swept%d);\n",
-             sweep->along_x ? "across" : "down", layer, i, i);
+             !sweep->along_x                                    ? "down"
+             : emitter->geometry.layers[sweep->layer].scattered ? "scattered"
+                                                                : "across",
+             layer, i, i);
     }
     if (emitter->geometry.tiled && (of->kind == LAYER_WINDOWED || of->kind == LAYER_BODY))
         emit(emitter, "        context.advance(0);\n");

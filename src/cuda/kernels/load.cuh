@@ -138,9 +138,16 @@ struct field_load {
 };
 
 template <class Access>
+DEVICE void prefetch_first_point(const arguments &a, const point &p)
+{
+    prefetch(Access::row(a, p) + (i64)Access::column(a, wanted_x(p, 0)) * Access::stride(a));
+}
+
+template <class Access>
 DEVICE i64 position(const arguments &a, const point &p, int i)
 {
-    return Access::row(a, p) + (i64)Access::column(a, p.at[X] + i) * Access::stride(a);
+    return Access::row(a, p) +
+           (i64)Access::column(a, p.scattered ? p.columns[i] : p.at[X] + i) * Access::stride(a);
 }
 
 /* One row of a layer that needs no context. */
@@ -191,10 +198,16 @@ DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf p
     }
 }
 
-/* Runs `count` rows of a layer, downward from `first`. */
+/* Runs `count` rows of a layer, downward from `first`. They are all asked for at the start, so that
+ * later batches, and the lanes at an edge, wait only for the cache. */
 template <class Layer, class Context, class Take>
 DEVICE void run_rows(const arguments &a, point first, int count, Context &context, Take take)
 {
+    if (K_Y != 2 && count > Layer::BATCH) {
+#pragma unroll 2
+        for (point p = first; p.at[Y] < first.at[Y] + count; p.at[Y]++)
+            Layer::expect(a, p);
+    }
 #pragma unroll 1
     for (int row = 0; row < count; row += Layer::BATCH) {
         run_batch<Layer>(

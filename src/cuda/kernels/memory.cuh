@@ -122,7 +122,8 @@ DEVICE void store_chunk(i64 to, const u32 *w)
 
 #endif
 
-/* Zeros where `wanted` is false: undefined words would keep their registers for the whole kernel. */
+/* Zeros where `wanted` is false: undefined words would keep their registers for the whole kernel.
+ */
 template <int BYTES>
 DEVICE void load_global_if(bool wanted, u32 *words, i64 from)
 {
@@ -152,6 +153,16 @@ DEVICE void write_global(i64 to, T value)
     } else {
         store_chunk<sizeof(T)>(to, as_words<T>{value}.words);
     }
+}
+
+DEVICE void prefetch(i64 address)
+{
+#ifdef __CUDA_ARCH__
+    if (K_Y == 1)
+        asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+    else
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 /* For a plan's tables, which no kernel writes: the compiler may move and share these reads. */

@@ -10,14 +10,15 @@
  *   complete(a, p, fetched)   lines them up, and fetches what lies at an edge
  *   compute(a, p, fetched, constants, context, results)
  * covers(a, p) says whether the loads of points p.from to p.to lie well within their rows.
+ * expect(a, p) asks the cache for what a later fetch will load.
  * Making a `constants` loads what is the same at every point.
  * All the lanes of a warp make each call together. */
 #pragma once
 
-#include "cuda/kernels/memory.cuh"
+#include "cuda/kernels/bytes.cuh"
 #include "math/coordinates.h"
 
-constexpr int THREADS = WARPS * LANES, Y = RANK - 2, X = RANK - 1;
+constexpr int THREADS = WARPS * LANES, Y = RANK - 2, X = RANK - 1, MOST_SCATTERED = 8;
 
 struct point {
     coord at[RANK]; /* x is that of the lane's first point */
@@ -26,17 +27,24 @@ struct point {
     /* All lanes' points are wanted, and the layer's `covers` holds. Set only as a constant, so that
      * the tests fold away. */
     bool inner;
+    /* The lane's points lie anywhere in the row, at `columns`. Also set only as a constant. */
+    bool scattered;
+    coord columns[MOST_SCATTERED];
 };
 
 template <int V>
 DEVICE bool is_wanted(const point &p)
 {
-    return p.inner || ((p.at[X] + V > p.from) & (p.at[X] < p.to) & (p.from < p.to) & !p.idle);
+    return p.scattered
+               ? !p.idle
+               : p.inner || ((p.at[X] + V > p.from) & (p.at[X] < p.to) & (p.from < p.to) & !p.idle);
 }
 
 /* The nearest wanted x to that of the lane's point `i`, so that memory can be touched there. */
 DEVICE coord wanted_x(const point &p, int i)
 {
+    if (p.scattered)
+        return p.columns[i];
     return p.inner ? p.at[X] + i : most(least<coord>(p.at[X] + i, p.to - 1), p.from);
 }
 
@@ -85,6 +93,19 @@ DEVICE coord keep_inside_or_flag(coord at, coord length, bool &unused)
 {
     unused |= at < 0 || at >= length;
     return keep_inside<BORDER_UNUSED>(at, length);
+}
+
+/* `address` plus `count` strides. Left to itself, the compiler often multiplies in 64 bits. */
+template <class Stride>
+DEVICE i64 moved(i64 address, coord count, Stride stride)
+{
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(coord) == 4 && sizeof(Stride) == 4)
+        asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(address) : "r"((i32)count), "r"((i32)stride));
+    else
+#endif
+        address += (i64)count * stride;
+    return address;
 }
 
 /* Divides `index` by `size`, and gives the remainder. */

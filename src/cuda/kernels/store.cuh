@@ -55,6 +55,12 @@ struct packed_store {
         pack(words, i * PIXEL + offset, value);
     }
 
+    template <class Bytes>
+    __device__ __forceinline__ void set_all(const Bytes &values)
+    {
+        copy_words<BYTES>(words, values.words);
+    }
+
     __device__ __forceinline__ void write(const arguments &a, const point &p) const
     {
         i64 start = Access::row(a, p) + (i64)p.from * PIXEL;

@@ -16,6 +16,13 @@ DEVICE span load_span(const span *from)
 }
 
 template <class Sweep>
+DEVICE span span_across(const arguments &a, const point &p, int i)
+{
+    bool unused = false;
+    return load_span(Sweep::spans(a, p) + Sweep::place(a, wanted_x(p, i), unused));
+}
+
+template <class Sweep>
 DEVICE typename Sweep::type weight_of(const arguments &a, u32 index)
 {
     if constexpr (Sweep::WEIGHTED)
@@ -113,6 +120,44 @@ DEVICE void fill_piece(const arguments &a, const point &piece)
     }
 }
 
+/* Along x, for short spans that lie far apart: a lane computes just its own spans' points. */
+template <class Sweep, int N, int V>
+DEVICE void sweep_scattered(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
+{
+    using Source = typename Sweep::source;
+    constexpr int TAPS = Source::V / V;
+    clear_sums<Sweep>(sums);
+    if (Sweep::skips_row(a, p))
+        return;
+
+    point taps = p;
+    taps.scattered = true;
+    int counts[V];
+    typename Sweep::type weights[Source::V];
+#pragma unroll
+    for (int i = 0; i < V; i++) {
+        span columns = span_across<Sweep>(a, p, i);
+        counts[i] = columns.count;
+#pragma unroll
+        for (int k = 0; k < TAPS; k++) {
+            int tap = k == 0 ? 0 : least(k, columns.count - 1);
+            taps.columns[i * TAPS + k] = (coord)columns.start + tap;
+            weights[i * TAPS + k] = weight_of<Sweep>(a, columns.weights + tap);
+        }
+    }
+    typename Source::results results;
+    evaluate<Source>(a, taps, results);
+#pragma unroll
+    for (int tap = 0; tap < Source::V; tap++) {
+#pragma unroll
+        for (int n = 0; n < N; n++) {
+            auto &sum = sums[n][tap / TAPS];
+            if (tap % TAPS == 0 || tap % TAPS < counts[tap / TAPS])
+                sum = Sweep::join(sum, Sweep::widen(results.values[n][tap]), weights[tap]);
+        }
+    }
+}
+
 /* Along x, the warp computes the source a piece at a time, and each point joins the part of its
  * span that lies in the piece. So spans of any length need the same memory. */
 template <class Sweep, int N, int V>
@@ -128,8 +173,7 @@ DEVICE void sweep_across(const arguments &a, const point &p, typename Sweep::typ
     u32 weights[V];
 #pragma unroll
     for (int i = 0; i < V; i++) {
-        bool unused = false;
-        span columns = load_span(Sweep::spans(a, p) + Sweep::place(a, wanted_x(p, i), unused));
+        span columns = span_across<Sweep>(a, p, i);
         starts[i] = (coord)columns.start;
         ends[i] = starts[i] + columns.count;
         weights[i] = columns.weights;

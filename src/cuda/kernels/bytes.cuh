@@ -1,0 +1,54 @@
+/* A lane's u8 points, kept four to a register for as long as CUDA's SIMD functions can work on
+ * them. emit/bytes.c says which function stands for which primitive. */
+#pragma once
+
+#include "cuda/kernels/memory.cuh"
+
+template <int V>
+struct bytes {
+    u32 words[V / 4];
+
+    __device__ __forceinline__ u8 operator[](int i) const
+    {
+        return unpack<u8>(words, i);
+    }
+};
+
+/* Each word is `word(w)`. */
+template <int V, class Word>
+DEVICE bytes<V> bytes_of(Word word)
+{
+    bytes<V> all;
+#pragma unroll
+    for (int w = 0; w < V / 4; w++)
+        all.words[w] = word(w);
+    return all;
+}
+
+DEVICE u32 four_times(u8 value)
+{
+    return value * 0x01010101U;
+}
+
+/* The four bytes from `offset` on, which is constant once loops are unrolled. The first may lie
+ * before the words, and is then any value. */
+DEVICE u32 word_at(const u32 *words, int offset)
+{
+    if (offset < 0)
+        return words[0] << 8;
+    return offset % 4 == 0
+               ? words[offset / 4]
+               : __funnelshift_r(words[offset / 4], words[offset / 4 + 1], offset % 4 * 8);
+}
+
+/* Adds the products of four u8 and four i8. */
+DEVICE i32 add_products(i32 sum, u32 values, u32 weights)
+{
+#ifdef __CUDA_ARCH__
+    asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(values), "r"(weights));
+#else
+    for (int i = 0; i < 4; i++)
+        sum = multiply_add_i32(unpack<u8>(&values, i), unpack<i8>(&weights, i), sum);
+#endif
+    return sum;
+}
