@@ -4,10 +4,13 @@ CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES = build-essential cmake pkg-config libxxhash-dev libvips-dev libtiff-dev
-TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev git python3-dev python3-venv
+TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev ccache file git python3-dev python3-venv
 LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy shellcheck
 PYTHON = $(CURDIR)/.venv/bin/python
 WITH_MODULE = -DWEFT_PYTHON_MODULE=ON -DPython_EXECUTABLE=$(PYTHON)
+
+# Tests build the library again as other projects would, and find its objects in ccache.
+test test-plain test-install test-python: export CMAKE_C_COMPILER_LAUNCHER = ccache
 
 # $(call build_in,FOLDER,OPTIONS)
 define build_in
@@ -19,10 +22,11 @@ endef
 define test_in
 	$(call build_in,$(1),-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON) $(2))
 	ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --exclude-regex '^cli\.cpu$$'
-	WEFT_COMMAND=$(CURDIR)/$(1)/weft $(PYTHON) -m pytest -q -n $(JOBS) tests --ignore tests/python
+	WEFT_COMMAND=$(CURDIR)/$(1)/weft $(PYTHON) -m pytest -q -n $(JOBS) tests/cli
 endef
 
-.PHONY: all demo test test-plain test-python test-sanitized lint bench clean python-environment
+.PHONY: all demo test test-plain test-install test-python test-sanitized lint bench clean \
+        python-environment
 .NOTPARALLEL:
 
 all:
@@ -43,10 +47,14 @@ python-environment:
 	test -x .venv/bin/pip || python3 -m venv .venv
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r tests/requirements.txt
 
-test: test-plain test-python test-sanitized
+test: test-plain test-install test-python test-sanitized
 
 test-plain: python-environment
 	$(call test_in,build,$(WITH_MODULE))
+
+test-install: python-environment
+	$(call build_in,build,)
+	$(PYTHON) -m pytest -q -n $(JOBS) tests/install
 
 # The installations run in turn, so that each finds the objects of the last in ccache.
 test-python: python-environment
