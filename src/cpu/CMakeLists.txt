@@ -18,7 +18,7 @@ function(weft_add_loops isa)
   else()
     target_compile_options(weft_cpu_${isa} PRIVATE -O3 -fopenmp-simd -fno-jump-tables)
     # Unroll-and-jam merges the taps of a sum into a loop that then stays scalar.
-    target_compile_options(weft_cpu_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-loop-unroll-and-jam>)
+    target_compile_options(weft_cpu_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:--param=unroll-jam-max-unroll=1>)
   endif()
 endfunction()
 

@@ -6,7 +6,9 @@
 
 enum { SQUARE = BLOCK * BLOCK };
 
-/* The functions here take one pointer for each field, and may write up to a block too many. */
+/* The functions here take one pointer for each field, and may write up to a block too many. The
+ * analyser supposes that a loop which they call may change the count of fields. */
+// NOLINTBEGIN(clang-analyzer-core.CallAndMessage)
 
 static void split_pixels(const struct worker *worker, const struct transfer *transfer,
                          char *const *to, const char *pixels, int64_t count, int64_t readable)
@@ -179,6 +181,8 @@ static void load_transposed(const struct worker *worker, const struct step *step
         }
     }
 }
+
+// NOLINTEND(clang-analyzer-core.CallAndMessage)
 
 static void run_load(struct worker *worker, const struct step *step, const struct strip *strip)
 {

@@ -32,6 +32,7 @@ static void stream_pixels(const struct worker *worker, const struct transfer *tr
         char *merged = worker->scratch + transfer->spare;
         merge_pixels(worker, transfer, merged, from, round_up(count, BLOCK));
         worker->loops->stream(pixels, merged, count * transfer->stride);
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a store has a field
     } else if (pixels + transfer->fields[0].offset != from->at) {
         worker->loops->stream(pixels + transfer->fields[0].offset, from->at,
                               count * transfer->stride);

@@ -39,7 +39,7 @@ static void check_map(map_loop *reference, map_loop *loop, enum scalar_type firs
 {
     struct operand in[3];
     assert_true((reference == NULL) == (loop == NULL));
-    if (!loop)
+    if (!loop || !reference)
         return;
     for (int i = 0; i < 3; i++) {
         fill_awkward(&seeded, inside(&sources[i]), i ? rest : first, whole);

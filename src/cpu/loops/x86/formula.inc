@@ -34,7 +34,7 @@ INLINE void TYPED(apply)(const struct formula_move *move, FLOATS *x, int64_t at,
         CASE(ABSOLUTE, TYPED(absolutes)(x[i]));
         CASE(SQUARE_ROOT, TYPED(square_roots)(x[i]));
     default:
-        if (sizeof(WORK) == sizeof(f32)) {
+        if (sizeof(WORK) == 4) {
             EACH_VECTOR(i)
             x[i] = (FLOATS)WIDE(cvtph_ps)(WIDE(cvtps_ph)((f32s)x[i], _MM_FROUND_TO_NEAREST_INT));
         }

@@ -79,7 +79,7 @@ INLINE void merge_three(char *pixels, const struct operand *given, int64_t count
     const struct operand planes[] = {given[0], given[1], given[2]};
     for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
         bits mixed[3], parts[3];
-        int64_t in_block = at % (BLOCK * size);
+        int64_t in_block = at % ((int64_t)BLOCK * size);
         UNROLLED
         for (int field = 0; field < 3; field++) {
             u8s plane = load_u8_u8(BLOCK_OF(u8, planes[field], at - in_block) + in_block);

@@ -71,7 +71,7 @@ static void distance_loop(void *out, const struct operand *in, int64_t count)
     {                                                                                              \
         const struct operand x = in[0], y = in[1];                                                 \
         const int64_t shift = *(const T *)y.at;                                                    \
-        if (y.step || shift < 1 || shift >= 8 * (int)sizeof(T)) {                                  \
+        if (y.step || shift < 1 || shift >= 8 * (int64_t)sizeof(T)) {                              \
             any_##name##_##T(out, in, count);                                                      \
             return;                                                                                \
         }                                                                                          \
