@@ -58,7 +58,7 @@ static bool add_folder(struct batch_files *files, const char *folder, size_t bel
 static bool add_entry(struct batch_files *files, char *path, size_t below,
                       const struct options *options)
 {
-    struct stat status, link;
+    struct stat status = {0}, link = {0};
     int unreadable = stat(path, &status) == 0 && lstat(path, &link) == 0 ? 0 : errno;
     bool done = true;
     if (!unreadable && S_ISDIR(status.st_mode)) {

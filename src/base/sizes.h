@@ -18,6 +18,7 @@ static inline int64_t larger(int64_t a, int64_t b)
 /* For a count of 0 or more and a positive unit. */
 static inline int64_t divide_up(int64_t count, int64_t unit)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every caller has a positive unit
     return count / unit + (count % unit != 0);
 }
 

@@ -64,8 +64,8 @@ static void add_inner_axes(struct sink *sink, const struct shape *shape, uint32_
             if ((inner >> axis & 1) && outwardness(sink, shape, axis, by_destination) >
                                            outwardness(sink, shape, next, by_destination))
                 next = axis;
-        add_axis(sink, next, shape->sizes[next]);
         inner &= ~(1U << next);
+        add_axis(sink, next, shape->sizes[next]);
     }
     if (lacks_x)
         add_axis(sink, NO_AXIS, 1);

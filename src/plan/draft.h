@@ -120,16 +120,16 @@ bool coordinate_follow(struct coordinate *coordinate, struct link link);
 void access_find_run(struct access *access, int32_t x_axis, struct range bounds);
 
 /* lower.c */
-int32_t lower(struct draft *draft, struct context context, node_id node);
+int32_t lower(struct draft *draft, struct context context, node_id id);
 /* The context for `operand` of a pattern that evaluates it at `mapping`. */
 struct context context_beneath(struct draft *draft, struct context context, node_id operand,
                                const struct mapping *mapping);
 void lower_sink(struct draft *draft, const struct sink *sink);
 
 /* lower_neighbours.c and lower_totals.c */
-int32_t lower_window(struct draft *draft, struct context context, node_id window);
-int32_t lower_sweep(struct draft *draft, struct context context, node_id sweep);
-int32_t lower_total(struct draft *draft, struct context context, node_id total);
+int32_t lower_window(struct draft *draft, struct context context, node_id id);
+int32_t lower_sweep(struct draft *draft, struct context context, node_id id);
+int32_t lower_total(struct draft *draft, struct context context, node_id id);
 
 /* seal.c */
 /* Lowers the sinks into one stage, and returns the verdict. */

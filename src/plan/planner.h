@@ -83,7 +83,7 @@ void planner_end(struct planner *planner);
 void *planner_allocate(struct planner *planner, struct arena *arena, int64_t count, size_t size);
 int32_t planner_add_buffer(struct planner *planner, enum buffer_kind kind, node_id node,
                            int64_t size);
-void planner_cut(struct planner *planner, node_id node, const char *reason);
+void planner_cut(struct planner *planner, node_id id, const char *reason);
 struct placement placement_packed(int32_t buffer, const struct shape *shape, int64_t element_size);
 struct placement placement_of_view(int32_t buffer, const weft_view *view, int64_t offset);
 bool placement_is_packed(const struct placement *placement, const struct shape *shape);
@@ -98,8 +98,8 @@ const struct shape *sink_body_shape(const struct planner *planner, const struct 
 void sink_choose_domain(const struct planner *planner, struct sink *sink);
 
 /* tables.c */
-int32_t table_of_literal(struct planner *planner, node_id table);
-void tables_of_sweep(struct planner *planner, node_id sweep);
+int32_t table_of_literal(struct planner *planner, node_id id);
+void tables_of_sweep(struct planner *planner, node_id id);
 void tables_fill(struct planner *planner);
 
 /* sinks.c: every sink, by rising level; NULL on failure. `copied` has a flag an output. */

@@ -22,7 +22,7 @@ static bool passes(uint64_t seed, const char *operation)
 
 static int operation_count(void)
 {
-    int count = 0;
+    int count = 1;
     while (weft_operation_at(count))
         count++;
     return count;

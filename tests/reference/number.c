@@ -37,6 +37,7 @@ int component_count(weft_type type)
 weft_type component_type(weft_type type)
 {
     static const weft_type parts[] = {WEFT_I16, WEFT_I32, WEFT_I64, WEFT_F32, WEFT_F64};
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): is_complex bounds the index
     return is_complex(type) ? parts[type - WEFT_CI16] : type;
 }
 
@@ -80,6 +81,7 @@ real working_error(weft_type type)
 
 static real decode_16_bits(struct format format, unsigned bits)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): at most 11 digits
     int unit = 1 << (format.digits - 1);
     int exponent = (int)(bits & 0x7fff) / unit;
     int fraction = (int)bits % unit;

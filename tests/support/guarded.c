@@ -45,7 +45,8 @@ void guarded_upload(struct guarded *buffer)
     weft_view whole = whole_host_view(buffer);
     weft_error error;
     memcpy(buffer->sent - GUARD_SIZE, whole.data, whole_size(buffer));
-    require_ok(weft_transfer(buffer->stream, weft_array_view(buffer->array), &whole, &error), &error);
+    require_ok(weft_transfer(buffer->stream, weft_array_view(buffer->array), &whole, &error),
+               &error);
 }
 
 void guarded_download(struct guarded *buffer)

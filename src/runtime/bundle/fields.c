@@ -45,7 +45,7 @@ static struct checksum checksum_of(const char *bytes, size_t size)
 {
     struct checksum checksum;
     snprintf(checksum.digits, sizeof checksum.digits, "%016" PRIx64,
-             (uint64_t)XXH64(bytes, size, 0));
+             (uint64_t)XXH64(bytes ? bytes : "", size, 0));
     return checksum;
 }
 
