@@ -14,11 +14,11 @@ static int knob(const char *name, int value)
 
 enum {
     MOST_POINTS = 16,
+    MOST_LANE_BYTES = 64,        /* of one access; no pixel is larger */
     MOST_SCATTERED = 8,          /* as in kernels/point.cuh */
     UNROLLED_INSTRUCTIONS = 640, /* bounds a layer's code, and so the time to compile it */
     BYTES_IN_FLIGHT = 64,        /* for each lane: enough to cover the memory's latency */
     SLIDER_REGISTERS = 64,
-    EDGE_BYTES = 128, /* room for the pixels of one lane at a row's end */
     LIGHT_WORK = 160,
     LIGHT_TOTALS_BYTES = 64,
     LANE_TOTALS_BYTES = 96,
@@ -126,7 +126,7 @@ static int points_for_memory(const struct stage *stage, const struct layer *laye
         narrowest = smaller(narrowest, pixel & -pixel);
         while (points > 1 && points * pixel > ((pixel & (pixel - 1)) ? 48 : 16))
             points /= 2;
-        while (most > 1 && most * pixel > 64)
+        while (most > 1 && most * pixel > MOST_LANE_BYTES)
             most /= 2;
     }
     return (int)smaller(larger(points, 4 / narrowest), most);
@@ -197,10 +197,10 @@ static void set_layer(struct geometry *geometry, const struct stage *stage, int3
         share.batch--;
     geometry->layers[index] = share;
     for (int32_t i = 0; i < layer->access_count; i++)
-        if (layer->accesses[i].is_store &&
-            transfer_of(stage, &layer->accesses[i], share) == MOVE_PACKED)
-            geometry->warp_bytes = (int)larger(
-                geometry->warp_bytes, layer->accesses[i].pixel_size * share.points * LANES + 16);
+        if (transfer_of(stage, &layer->accesses[i], share) == MOVE_PACKED)
+            geometry->warp_bytes =
+                (int)larger(geometry->warp_bytes,
+                            round_up(layer->accesses[i].pixel_size * share.points, 4) * LANES + 16);
 }
 
 /* As struct cell in kernels/sweep.cuh, whose gaps add up to an eighth. */
@@ -241,7 +241,7 @@ static void set_layers(struct geometry *geometry, const struct stage *stage, int
 {
     struct lane_share usual = {points, knob("K_BATCH", geometry->across ? 8 : 4)};
     struct lane_share finish = {finishes_each_point(geometry, stage) ? points : 1, 1};
-    geometry->warp_bytes = EDGE_BYTES;
+    geometry->warp_bytes = 16;
     for (int32_t index = stage->layer_count - 1; index >= 0; index--) {
         const struct layer *layer = &stage->layers[index];
         if (layer->kind != LAYER_SWEPT)
@@ -402,6 +402,10 @@ static int points_for_totals(const struct stage *stage, int points)
             return 1;
     while (points > 1 && points * round_up(totals_size(stage), 8) > LANE_TOTALS_BYTES)
         points /= 2;
+    const struct layer *finish = &stage->layers[stage->finish];
+    for (int32_t i = 0; i < finish->access_count; i++)
+        while (points * finish->accesses[i].pixel_size > MOST_LANE_BYTES)
+            points /= 2;
     return points;
 }
 

@@ -6,7 +6,7 @@
 #include "cuda/emit/emitter.h"
 #include "plan/across.h"
 
-enum { MOST_BLOCKS = 1 << 26, REDUCTION_SCRATCH = 512 << 10 };
+enum { MOST_BLOCKS = 1 << 30, REDUCTION_SCRATCH = 512 << 10 };
 
 static const char *skeleton_of(const struct emitter *emitter)
 {
@@ -81,6 +81,8 @@ static void emit_stage(struct emitter *emitter)
 
     int64_t blocks = divide_up(geometry->pieces_in_group, geometry->tiled ? 1 : geometry->warps);
     emitter->kernel->blocks = (int32_t)smaller(blocks, MOST_BLOCKS);
+    emit(emitter, "    static constexpr bool ONE_ROUND = %d;\n",
+         stage->kind == STAGE_MAP && !geometry->wide);
     if (stage->kind != STAGE_MAP) {
         emit(emitter, "    typedef layer%d finish;\n    typedef ::totals totals;\n", stage->finish);
         emit_number(emitter, "groups", geometry->groups);

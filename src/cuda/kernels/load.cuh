@@ -81,27 +81,32 @@ struct packed_load {
             return;
         if constexpr (MAY_SKEW)
             drop_bytes<BYTES / 4, CHUNK, sizeof(Unit)>(words, skew);
-        if (p.inner)
+        u32 edges = p.inner ? 0 : __ballot_sync(ALL_LANES, at_edge);
+        if (edges == 0)
             return;
-#pragma unroll 1
-        for (u32 edges = __ballot_sync(ALL_LANES, at_edge); edges; edges &= edges - 1)
-            gather_for(a, p, __ffs(edges) - 1);
+        gather(a, Access::row(a, p), p.at[X] - lane() * V, p.from, p.to, edges);
+        if (at_edge)
+            load_shared<BYTES>(words, warp_memory() + lane() * BYTES);
+        __syncwarp();
     }
 
-    /* The whole warp fetches one lane's pixels, a unit each, which takes few registers. */
-    __device__ __forceinline__ void gather_for(const arguments &a, const point &p, int owner)
+    /* The whole warp brings the pixels of the lanes in `edges` to its memory, a unit each. Kept out
+     * of line, since each copy of its loops would cost much time to compile. */
+    static __device__ __noinline__ void gather(const arguments &a, i64 row, coord left, coord from,
+                                               coord to, u32 edges)
     {
         constexpr int UNITS = PIXEL / sizeof(Unit);
 #pragma unroll 1
-        for (int i = lane(); i < COUNT * UNITS; i += LANES) {
-            coord x = wanted_x(p, (owner - lane()) * V + in_memory(i / UNITS << SHIFT) - PHASE);
-            ((Unit *)warp_memory())[i] = read_global<Unit>(
-                Access::row(a, p) + (i64)Access::column(a, x) * Access::stride(a) +
-                i % UNITS * sizeof(Unit));
+        for (; edges; edges &= edges - 1) {
+            int owner = __ffs(edges) - 1;
+#pragma unroll 1
+            for (int i = lane(); i < COUNT * UNITS; i += LANES) {
+                coord x = left + owner * V + in_memory(i / UNITS << SHIFT) - PHASE;
+                coord column = Access::column(a, most(least<coord>(x, to - 1), from));
+                ((Unit *)(warp_memory() + owner * BYTES))[i] = read_global<Unit>(
+                    row + (i64)column * Access::stride(a) + i % UNITS * sizeof(Unit));
+            }
         }
-        __syncwarp();
-        if (lane() == owner)
-            load_shared<BYTES>(words, warp_memory());
         __syncwarp();
     }
 

@@ -103,5 +103,7 @@ DEVICE void run_reduce(const arguments &a)
             p.to = 1;
             run_finish<Stage>(a, p, totals);
         }
+        if constexpr (Stage::GROUP_RANK == 0)
+            break;
     }
 }

@@ -10,6 +10,17 @@
 #include "cuda/kernels/walk.cuh"
 #include "cuda/kernels/window.cuh"
 
+/* Hides where a bound came from. The compiler's analysis of loops takes very long over nested
+ * minima and maxima, and gains nothing by it. */
+DEVICE coord opaque(coord bound)
+{
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(coord) == 4)
+        asm("" : "+r"(*(i32 *)&bound));
+#endif
+    return bound;
+}
+
 struct tile {
     point corner; /* the body's first point, with the body's columns wanted */
     coord left;   /* the x of lane 0 */
@@ -25,17 +36,17 @@ DEVICE void run_band(const arguments &a, const tile &t, Take take)
     coord top = most<coord>(p.at[Y] - Layer::HALO_Y, Layer::top(a));
     coord bottom = least<coord>(p.at[Y] + t.height + Layer::HALO_Y, Layer::bottom(a));
     p.at[X] = t.left + lane() * Layer::V;
-    p.from = most<coord>(p.from - Layer::HALO_X, Layer::left(a));
-    p.to = least<coord>(p.to + Layer::HALO_X, Layer::right(a));
+    p.from = opaque(most<coord>(p.from - Layer::HALO_X, Layer::left(a)));
+    p.to = opaque(least<coord>(p.to + Layer::HALO_X, Layer::right(a)));
     if (top >= bottom || p.from >= p.to)
         return;
     int rows = (int)(bottom - top);
     int band = (rows + WARPS - 1) / WARPS;
     int above = warp() * band;
-    int count = least(band, rows - above);
+    int count = (int)opaque(least(band, rows - above));
     if (count <= 0)
         return;
-    p.at[Y] = top + above;
+    p.at[Y] = opaque(top + above);
     int first = (int)(p.at[Y] - t.corner.at[Y]);
     typename Layer::sliders sliders;
     sliders.prime(first);
@@ -126,15 +137,19 @@ struct tile_walk {
         for (coord piece = part; piece < Stage::pieces_in_group(a); piece += parts) {
             coord across, down;
             place_piece<Stage>(a, p, piece, across, down);
-            p.at[Y] = down * Stage::TILE_HEIGHT;
+            p.at[Y] = opaque(down * Stage::TILE_HEIGHT);
             tile t = {stretch_at<Stage>(a, p, across * Stage::width(a))};
+            t.corner.from = opaque(t.corner.from);
+            t.corner.to = opaque(t.corner.to);
             t.left = t.corner.from - Stage::HALO_LANES * Body::V;
-            t.height = (int)least<coord>(Stage::TILE_HEIGHT, (coord)a.words[Y] - p.at[Y]);
+            t.height = (int)opaque(least<coord>(Stage::TILE_HEIGHT, (coord)a.words[Y] - p.at[Y]));
             Stage::fill_layers(a, t);
             run_band<Stage, Body>(a, t,
                                   [&](int, const point &at, const typename Body::results &results) {
                                       take(at, results);
                                   });
+            if constexpr (Stage::ONE_ROUND)
+                break;
             __syncthreads();
         }
     }

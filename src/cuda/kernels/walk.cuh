@@ -2,7 +2,8 @@
  * rows of `width` points, or in a domain of one row, BATCH times `width` points of it.
  *
  * A stage is a struct that the emitter writes: its layers `body` and `finish`, GROUP_RANK, ONE_ROW,
- * ORDERED, HAS_INNER, and width(a), pieces_across(a), pieces_down(a), pieces_in_group(a). */
+ * ORDERED, HAS_INNER, and width(a), pieces_across(a), pieces_down(a), pieces_in_group(a).
+ * With ONE_ROUND the grid covers all pieces, which spares a loop that is slow to compile. */
 #pragma once
 
 #include "cuda/kernels/load.cuh"
@@ -122,6 +123,8 @@ struct flat_walk {
                 run_piece_of_row<Stage>(a, p, x, take_row);
             else
                 run_piece<Stage>(a, p, x, idle, take_row);
+            if constexpr (Stage::ONE_ROUND)
+                break;
         }
     }
 };
