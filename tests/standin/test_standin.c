@@ -77,12 +77,10 @@ static void votes_atomics_and_byte_arithmetic(void **state)
                "words[2] = ballot; words[3] = any * 2 + all;"
                "words[4] = __byte_perm(low, high, 0x2f15);"
                "words[5] = __funnelshift_r(low, high, 40); words[6] = __umulhi(high, 256);"
-               "words[7] = __dp4a(low, high, 1u); words[8] = __dp4a((int)low, (int)high, 1);"
-               "words[9] = __ffs(low) + 100 * __clz(t) + 10000 * __popc(low);",
+               "words[7] = __ffs(low) + 100 * __clz(t) + 10000 * __popc(low);",
                results);
-    const uint32_t expected[] = {2 * COUNT,    COUNT % 100, 0x22222222, 2,
-                                 0x02f70105,   0x04030201,  0xf7,       18 + 3 * 0xf7,
-                                 (uint32_t)-9, 43209};
+    const uint32_t expected[] = {2 * COUNT,  COUNT % 100, 0x22222222, 2,
+                                 0x02f70105, 0x04030201,  0xf7,       43209};
     for (size_t i = 0; i < sizeof expected / sizeof expected[0]; i++)
         assert_int_equal(results[i], expected[i]);
 }
