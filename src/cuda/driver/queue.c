@@ -134,7 +134,7 @@ weft_status queue_launch(const struct queue *queue, cu_function function, int bl
     /* Such kernels wait for earlier ones themselves: see await_earlier_kernels. Older drivers
      * cannot capture this in a graph. */
     const struct gpu *gpu = &queue->context->gpu;
-    bool overlaps = gpu->architecture >= 90 && gpu->driver_version >= 12030 && !getenv("K_NOPDL");
+    bool overlaps = gpu->architecture >= 90 && gpu->driver_version >= 12030;
     struct cu_launch launch = {
         .grid = {(unsigned)blocks, 1, 1},
         .block = {(unsigned)threads, 1, 1},

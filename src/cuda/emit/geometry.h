@@ -1,17 +1,11 @@
-/* How a stage is spread over lanes, warps and blocks: all the tuning of the GPU's kernels. */
+/* How a stage is spread over lanes, warps and blocks. With shares.c, this is all the tuning
+ * of the GPU's kernels. */
 #ifndef WEFT_CUDA_EMIT_GEOMETRY_H
 #define WEFT_CUDA_EMIT_GEOMETRY_H
 
-#include "plan/stage.h"
+#include "cuda/emit/transfer.h"
 
 enum { LANES = 32 };
-
-/* What a lane takes of a layer. */
-struct lane_share {
-    int points;     /* at once */
-    int batch;      /* rows in flight */
-    bool scattered; /* its points are not neighbours */
-};
 
 struct geometry {
     /* These select code. */
@@ -34,32 +28,37 @@ struct geometry {
 bool goes_across(const struct stage *stage);
 struct geometry geometry_of(const struct stage *stage, bool across);
 
-enum transfer {
-    MOVE_PACKED,  /* whole pixels, in chunks */
-    MOVE_FIELDS,  /* each field of each point */
-    MOVE_ONCE,    /* each field once, for all of a lane's points */
-    MOVE_CONSTANT /* each field once, for a whole batch of rows */
-};
-
-enum transfer transfer_of(const struct stage *stage, const struct access *access,
-                          struct lane_share share);
-
-static inline const struct term *x_term(const struct stage *stage, const struct access *access)
-{
-    return &access->terms[stage->rank - 1];
-}
-
-/* Dense, or a load that would be if it were not flipped. */
-static inline bool is_contiguous(const struct stage *stage, const struct access *access)
-{
-    const struct term *x = x_term(stage, access);
-    return access->dense || (!access->is_store && access->pixel_size > 0 &&
-                             x->stride == -access->pixel_size && x->chain.count == 0);
-}
-
 static inline enum scalar_type result_type(const struct layer *layer)
 {
     return layer->instructions[layer->results[0]].type;
 }
+
+/* In the axes from `first` up to `end`. */
+static inline int64_t points_in(const struct stage *stage, int first, int end)
+{
+    int64_t points = 1;
+    for (int axis = first; axis < end; axis++)
+        points *= stage->sizes[axis];
+    return points;
+}
+
+static inline bool finishes_each_point(const struct geometry *geometry, const struct stage *stage)
+{
+    return stage->kind == STAGE_SCAN || geometry->across;
+}
+
+/* shares.c */
+/* Roughly, the machine instructions of one point. */
+int work_in(const struct layer *layer);
+/* Whether most of the source's columns go unread. */
+bool is_scattered(const struct sweep *sweep);
+/* How many points a lane should take of the body. */
+int choose_points(const struct geometry *geometry, const struct stage *stage);
+/* Sets `layers` and `warp_bytes`. */
+void set_layers(struct geometry *geometry, const struct stage *stage, int points);
+
+/* wide.c: whether a number is too large for 32-bit coordinates, and whether any of a layer's is. */
+bool is_wide(int64_t number);
+bool layer_is_wide(const struct stage *stage, const struct layer *layer);
 
 #endif

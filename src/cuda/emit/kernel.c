@@ -122,8 +122,6 @@ static void emit_head(struct emitter *emitter)
     emit(emitter, "constexpr int RANK = %d, WARPS = %d, WARP_BYTES = %d;\n", emitter->stage->rank,
          geometry->warps, (int)round_up(geometry->warp_bytes, 16));
     emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
-    emit(emitter, "#define K_X %s\n#define K_Y %s\n", getenv("K_X") ? getenv("K_X") : "0",
-         getenv("K_Y") ? getenv("K_Y") : "0");
     const char *const needed[] = {"store", geometry->tiled ? "tile" : "walk",
                                   geometry->swept ? "sweep" : NULL,
                                   emitter->rounds_points ? "rounded" : NULL,

@@ -208,7 +208,7 @@ DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf p
 template <class Layer, class Context, class Take>
 DEVICE void run_rows(const arguments &a, point first, int count, Context &context, Take take)
 {
-    if (K_Y != 2 && count > Layer::BATCH) {
+    if (count > Layer::BATCH) {
 #pragma unroll 2
         for (point p = first; p.at[Y] < first.at[Y] + count; p.at[Y]++)
             Layer::expect(a, p);

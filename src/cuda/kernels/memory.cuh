@@ -158,10 +158,7 @@ DEVICE void write_global(i64 to, T value)
 DEVICE void prefetch(i64 address)
 {
 #ifdef __CUDA_ARCH__
-    if (K_Y == 1)
-        asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
-    else
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
 

@@ -68,18 +68,16 @@ struct packed_store {
         int place = p.inner ? lane() * V : (int)(p.at[X] - p.from);
         bool wanted = (u32)place < (u32)count;
         bool aligned = (((int)start & (CHUNK - 1)) | (count & (V - 1))) == 0;
-        if ((BYTES == CHUNK || K_X == 1) && aligned) {
-#pragma unroll
-            for (int i = 0; i < BYTES; i += CHUNK)
-                if (wanted)
-                    store_chunk<CHUNK>(start + place * PIXEL + i, words + i / 4);
+        if (BYTES == CHUNK && aligned) {
+            if (wanted)
+                store_chunk<CHUNK>(start + place * PIXEL, words);
             return;
         }
         if (wanted)
             store_shared<BYTES>(warp_memory() + place * PIXEL, words);
         if (aligned)
             flush_in_chunks<CHUNK, BYTES>(start, count * PIXEL);
-        else if (K_X != 2 && sizeof(Unit) >= 4)
+        else if (sizeof(Unit) >= 4)
             flush_in_chunks<4, BYTES>(start, count * PIXEL);
         else
             flush_warp_memory(start, count * PIXEL);
