@@ -19,6 +19,8 @@ function(weft_add_loops isa)
     target_compile_options(weft_cpu_${isa} PRIVATE -O3 -fopenmp-simd -fno-jump-tables)
     # Unroll-and-jam merges the taps of a sum into a loop that then stays scalar.
     target_compile_options(weft_cpu_${isa} PRIVATE $<$<C_COMPILER_ID:GNU>:--param=unroll-jam-max-unroll=1>)
+    # Clang warns of a few primitives that have no vector form.
+    target_compile_options(weft_cpu_${isa} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   endif()
 endfunction()
 
