@@ -80,6 +80,8 @@ static void transposes(void **state)
     trial.placement = REGION;
     assert_true(check_text("a=u8:131x270x3", "a | flip([0, 1]) | transpose | add(1)", &trial));
     assert_true(check_text("a=f32:2x70x193x1 b=f32:2x193x70x1", "a | transpose | add(b)", &trial));
+    assert_true(check_text("a=u8:150x33 b=f64:150x33",
+                           "out c = a | transpose; out d = b | flip | transpose", &trial));
     assert_true(check_text("a=i16:70x150x3", "a | transpose | argmax(per=channel)", &trial));
 }
 

@@ -1,7 +1,5 @@
 #include "cuda/driver/queue.h"
 
-#include <stdlib.h>
-
 #include "base/sizes.h"
 #include "cuda/driver/memory.h"
 #include "cuda/emit/kernel.h"

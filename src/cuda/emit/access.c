@@ -84,6 +84,8 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
             emit_number(emitter, "stride", x->stride);
         if (!access->is_store && transfer_in(emitter, layer, i) == MOVE_PACKED)
             emit_run(emitter, access);
+        if (transfer_in(emitter, layer, i) == MOVE_TURNED)
+            emit(emitter, "    static constexpr bool UPWARD = %d;\n", x[-1].stride < 0);
         emit(emitter, "};\n");
     }
 }
@@ -97,6 +99,11 @@ static int unit_bits(const struct access *access)
     return (int)size * 8;
 }
 
+static bool moves_pixels(enum transfer transfer)
+{
+    return transfer == MOVE_PACKED || transfer == MOVE_TURNED;
+}
+
 static void emit_fetched(struct emitter *emitter, int32_t layer, int32_t index)
 {
     const struct access *access = &emitter->stage->layers[layer].accesses[index];
@@ -105,7 +112,10 @@ static void emit_fetched(struct emitter *emitter, int32_t layer, int32_t index)
         emit(emitter, "        packed_load<access%d_%d, V, %d, u%d, %d, %d> pixels%d;\n", layer,
              index, access->pixel_size, unit_bits(access), (int)access->run.shift,
              (int)(access->run.offset & access->run.shift), index);
-    for (int32_t k = 0; transfer != MOVE_PACKED && k < access->field_count; k++)
+    if (transfer == MOVE_TURNED)
+        emit(emitter, "        turned_load<access%d_%d, V, %d, %d, %d> pixels%d;\n", layer, index,
+             access->pixel_size, unit_bits(access) / 8, TURNED_ROWS, index);
+    for (int32_t k = 0; !moves_pixels(transfer) && k < access->field_count; k++)
         emit(emitter, "        field_load<access%d_%d, V, %s, %s, %d> field%d_%d;\n", layer, index,
              transfer == MOVE_ONCE ? "1" : "V", scalar_name(access->fields[k].type),
              access->fields[k].offset, index, k);
@@ -151,11 +161,11 @@ void emit_loading(struct emitter *emitter, int32_t layer)
             emit(emitter, " & decltype(fetched::pixels%d)::covers(a, p)", i);
     emit(emitter, "; }\n    DEVICE void expect(const arguments &a, const point &p) {");
     for (int32_t i = 0; i < of->access_count; i++)
-        if (is_fetched(emitter, layer, i))
+        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) != MOVE_TURNED)
             emit(emitter, " prefetch_first_point<access%d_%d>(a, p);", layer, i);
     emit(emitter, " }\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
     for (int32_t i = 0; i < of->access_count; i++) {
-        bool packed = transfer_in(emitter, layer, i) == MOVE_PACKED;
+        bool packed = moves_pixels(transfer_in(emitter, layer, i));
         if (is_fetched(emitter, layer, i) && packed)
             emit(emitter, "        f.pixels%d.fetch(a, p);\n", i);
         for (int32_t k = 0;
@@ -170,10 +180,19 @@ void emit_loading(struct emitter *emitter, int32_t layer)
     emit(emitter, "    }\n");
 }
 
+void emit_turning(struct emitter *emitter, int32_t layer)
+{
+    for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++)
+        if (transfer_in(emitter, layer, i) == MOVE_TURNED)
+            emit(emitter, "        decltype(layer%d::fetched::pixels%d)::copy_tile(a, t);\n", layer,
+                 i);
+    emit(emitter, "        __syncthreads();\n");
+}
+
 void emit_load(struct emitter *emitter, int32_t layer, const struct instruction *load)
 {
     const struct access *access = &emitter->stage->layers[layer].accesses[load->source];
-    if (transfer_in(emitter, layer, load->source) == MOVE_PACKED)
+    if (moves_pixels(transfer_in(emitter, layer, load->source)))
         emit(emitter, "f.pixels%d.field<%s>(i, %d)", load->source, scalar_name(load->type),
              access->fields[load->part].offset);
     else if (transfer_in(emitter, layer, load->source) == MOVE_CONSTANT)

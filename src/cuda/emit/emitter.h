@@ -39,6 +39,8 @@ const char *border_name(enum border border);
 /* access.c: the struct of each access, then a layer's `fetched`, fetch and complete. */
 void emit_accesses(struct emitter *emitter, int32_t layer);
 void emit_loading(struct emitter *emitter, int32_t layer);
+/* The statements that copy a tile's turned loads. */
+void emit_turning(struct emitter *emitter, int32_t layer);
 void emit_load(struct emitter *emitter, int32_t layer, const struct instruction *load);
 void emit_stores_begin(struct emitter *emitter, int32_t layer);
 void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store);

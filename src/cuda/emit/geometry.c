@@ -10,12 +10,34 @@ enum {
     LIGHT_TOTALS_BYTES = 64,
     MANY_WARPS = 2048,      /* enough to keep the device's memory busy */
     LONGEST_LONE_WALK = 64, /* rows that a warp may go down alone, however few warps there are */
+    MOST_TURNED_BYTES = 24,
     SHARED_BYTES = 44 << 10
 };
+
+/* Of one point. */
+static int turned_bytes(const struct stage *stage)
+{
+    const struct layer *body = &stage->layers[stage->body];
+    int bytes = 0;
+    for (int32_t i = 0; i < body->access_count; i++)
+        if (is_turned(stage, &body->accesses[i]))
+            bytes += body->accesses[i].pixel_size;
+    return bytes;
+}
+
+static bool should_turn(const struct stage *stage)
+{
+    return stage->kind == STAGE_MAP && stage->layer_count == 1 &&
+           stage->sizes[stage->rank - 2] >= TURNED_ROWS / 2 && turned_bytes(stage) > 0 &&
+           turned_bytes(stage) <= MOST_TURNED_BYTES;
+}
 
 static int shared_bytes(const struct geometry *geometry, const struct stage *stage)
 {
     int bytes = geometry->warps * geometry->warp_bytes;
+    if (geometry->turns)
+        bytes += (turned_bytes(stage) * TURNED_ROWS + MOST_TURNED_BYTES * 4) * LANES *
+                 geometry->layers[stage->body].points;
     for (int32_t i = 0; i < stage->layer_count; i++) {
         const struct layer *layer = &stage->layers[i];
         if (layer->kind == LAYER_WINDOWED)
@@ -36,6 +58,7 @@ static void fit_tile(struct geometry *geometry, const struct stage *stage, int p
     }
     /* A swept row is so much work that short tiles are needed to fill the device. */
     int rows = (geometry->swept ? 16 : 32) + halo_y / 2 * 8;
+    rows = geometry->turns ? TURNED_ROWS : rows;
     geometry->warps = 4;
     for (;;) {
         geometry->tile_height = rows - 2 * halo_y;
@@ -140,6 +163,8 @@ struct geometry geometry_of(const struct stage *stage, bool across)
         geometry.tiled |= stage->layers[i].kind == LAYER_WINDOWED;
         geometry.swept |= stage->layers[i].kind == LAYER_SWEPT;
     }
+    geometry.turns = should_turn(stage);
+    geometry.tiled |= geometry.turns;
     geometry.one_row = !geometry.tiled && !geometry.swept && !across &&
                        points_in(stage, stage->group_rank, stage->rank - 1) == 1;
     (geometry.tiled ? fit_tile : fit_block)(&geometry, stage, choose_points(&geometry, stage));

@@ -5,12 +5,13 @@
 
 #include "cuda/emit/transfer.h"
 
-enum { LANES = 32 };
+enum { LANES = 32, TURNED_ROWS = 32 };
 
 struct geometry {
     /* These select code. */
     bool wide;      /* coordinates or strides need 64 bits */
-    bool tiled;     /* the stage has windows */
+    bool tiled;     /* the stage has windows, or it turns */
+    bool turns;     /* see kernels/turned.cuh */
     bool swept;     /* it has sweeps */
     bool across;    /* see plan/across.h; a group is then a strip */
     bool one_row;   /* each group is one row */

@@ -76,6 +76,8 @@ static void emit_stage(struct emitter *emitter)
         for (int32_t i = 0; i < stage->layer_count; i++)
             if (stage->layers[i].kind == LAYER_WINDOWED)
                 emit(emitter, "        fill_layer<stage, layer%d>(a, t);\n", i);
+        if (geometry->turns)
+            emit_turning(emitter, stage->body);
         emit(emitter, "    }\n");
     }
 
@@ -122,9 +124,11 @@ static void emit_head(struct emitter *emitter)
     emit(emitter, "constexpr int RANK = %d, WARPS = %d, WARP_BYTES = %d;\n", emitter->stage->rank,
          geometry->warps, (int)round_up(geometry->warp_bytes, 16));
     emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
-    const char *const needed[] = {"store", geometry->tiled ? "tile" : "walk",
+    const char *const needed[] = {"store",
+                                  geometry->tiled ? "tile" : "walk",
                                   geometry->swept ? "sweep" : NULL,
                                   emitter->rounds_points ? "rounded" : NULL,
+                                  geometry->turns ? "turned" : NULL,
                                   emitter->stage->kind != STAGE_MAP ? skeleton_of(emitter) : NULL};
     for (int i = 0; i < COUNT_OF(needed); i++)
         if (needed[i])

@@ -41,7 +41,7 @@ static int bytes_loaded(const struct stage *stage, const struct layer *layer,
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
         enum transfer transfer = transfer_of(stage, access, share);
-        if (access->is_store || access->buffer < 0 || transfer >= MOVE_ONCE)
+        if (access->is_store || access->buffer < 0 || transfer >= MOVE_TURNED)
             continue;
         /* A field takes a register, however narrow it is. */
         bytes += transfer == MOVE_PACKED ? access->pixel_size * share.points >> access->run.shift
@@ -172,7 +172,7 @@ static void set_swept_layer(struct geometry *geometry, const struct stage *stage
 /* Readers come after their sources, so going backward meets each sweep before its layer. */
 void set_layers(struct geometry *geometry, const struct stage *stage, int points)
 {
-    struct lane_share usual = {points, geometry->across ? 8 : 4};
+    struct lane_share usual = {points, geometry->across ? 8 : 4, .turns = geometry->turns};
     struct lane_share finish = {finishes_each_point(geometry, stage) ? points : 1, 1};
     geometry->warp_bytes = 16;
     for (int32_t index = stage->layer_count - 1; index >= 0; index--) {

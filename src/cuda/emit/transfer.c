@@ -1,5 +1,7 @@
 #include "cuda/emit/transfer.h"
 
+#include <stdlib.h>
+
 static bool only_clamps(const struct chain *chain)
 {
     for (int i = 0; i < chain->count; i++)
@@ -17,6 +19,14 @@ static bool is_constant(const struct stage *stage, const struct access *access)
     return !access->item.mixed;
 }
 
+bool is_turned(const struct stage *stage, const struct access *access)
+{
+    const struct term *x = x_term(stage, access), *y = x - 1;
+    return !access->is_store && !access->item.mixed && access->pixel_size > 0 &&
+           x->chain.count == 0 && y->chain.count == 0 && llabs(y->stride) == access->pixel_size &&
+           llabs(x->stride) > access->pixel_size;
+}
+
 enum transfer transfer_of(const struct stage *stage, const struct access *access,
                           struct lane_share share)
 {
@@ -27,6 +37,8 @@ enum transfer transfer_of(const struct stage *stage, const struct access *access
         return MOVE_FIELDS;
     if (x->stride == 0)
         return is_constant(stage, access) ? MOVE_CONSTANT : MOVE_ONCE;
+    if (share.turns && is_turned(stage, access))
+        return MOVE_TURNED;
     if (share.scattered)
         return MOVE_FIELDS;
     if (shift > 0 && only_clamps(&x->chain) && points <= INT64_C(1) << shift &&
