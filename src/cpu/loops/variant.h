@@ -13,7 +13,12 @@
 
 /* The next loop's turns do not depend on each other, whatever its pointers. */
 #define VECTORISED _Pragma("omp simd")
+/* Clang would take GCC's count as a factor, and leave arrays of vectors in memory. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #define INLINE static inline __attribute__((always_inline, unused))
 
 /* The block of an operand that starts at point `at`. */
