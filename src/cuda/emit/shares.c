@@ -137,9 +137,9 @@ static void set_layer(struct geometry *geometry, const struct stage *stage, int3
     geometry->layers[index] = share;
     for (int32_t i = 0; i < layer->access_count; i++)
         if (transfer_of(stage, &layer->accesses[i], share) == MOVE_PACKED)
-            geometry->warp_bytes =
-                (int)larger(geometry->warp_bytes,
-                            round_up(layer->accesses[i].pixel_size * share.points, 4) * LANES + 16);
+            geometry->warp_bytes = (int)larger(
+                geometry->warp_bytes,
+                round_up((int64_t)layer->accesses[i].pixel_size * share.points, 4) * LANES + 16);
 }
 
 /* As struct cell in kernels/sweep.cuh, whose gaps add up to an eighth. */
