@@ -221,6 +221,9 @@ node_id number_result(weft_pipeline *pipeline, enum exact_operation operation, n
 node_id number_formatted(weft_pipeline *pipeline, node_id x, struct format format)
 {
     enum scalar_type type = node_type(pipeline, x);
+    /* A scale may take a narrow float to where only f64 reaches. */
+    if (scalar_is_float(type) && type_scalar(type_real(format.type)) == SCALAR_f64)
+        x = node_convert(pipeline, x, SCALAR_f64);
     if (scalar_is_float(type))
         return float_formatted(pipeline, x, format);
     if (format.scale == 0)

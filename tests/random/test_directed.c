@@ -85,6 +85,14 @@ static void transposes(void **state)
     assert_true(check_text("a=i16:70x150x3", "a | transpose | argmax(per=channel)", &trial));
 }
 
+static void scaled_casts_use_the_range_of_f64(void **state)
+{
+    (void)state;
+    struct trial trial = seeded_trial(0);
+    assert_true(check_text("a=f32:2", "a | maximum(3e38) | cast(f64, scale=-13)", &trial));
+    assert_true(check_text("a=f32:2", "a | abs | minimum(1e-44) | cast(f64, scale=13)", &trial));
+}
+
 static void neighbours_in_place(void **state)
 {
     (void)state;
@@ -120,6 +128,7 @@ int main(int argc, char **argv)
                                        cmocka_unit_test(each_border_after_each_other),
                                        cmocka_unit_test(large_outputs),
                                        cmocka_unit_test(transposes),
+                                       cmocka_unit_test(scaled_casts_use_the_range_of_f64),
                                        cmocka_unit_test(neighbours_in_place),
                                        cmocka_unit_test(ten_thousand_steps)};
     test_stream();
