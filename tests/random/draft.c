@@ -127,8 +127,9 @@ bool put_constant(struct draft *draft, const char *before, bool fractions)
     int64_t count = channels >= 0 && chance(draft, 50) ? x->shape[channels] : 0;
     bool whole_numbers = !fractions || chance(draft, is_float(x->type) ? 30 : 75);
     if (x->rank > 0 && chance(draft, 20)) {
-        weft_type type =
-            fractions && !is_complex(x->type) && chance(draft, 40) ? WEFT_F32 : x->type;
+        /* Beside an array of rank 1, one of the same length is no constant. */
+        bool as_floats = fractions && !is_complex(x->type) && chance(draft, 40);
+        weft_type type = as_floats && (x->rank > 1 || count <= 1) ? WEFT_F32 : x->type;
         put(draft, "%sv%d", before,
             partner_like(draft, &(weft_view){.type = type, .rank = count > 0, .shape = {count}}));
         return !is_float(type);

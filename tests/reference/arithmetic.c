@@ -133,8 +133,7 @@ static void expect_real(struct verdict *verdict, const struct point *point, int 
 {
     if (formula->kind == CAST && formula->how.type == WEFT_BOOL) {
         expect_exactly(verdict, point, part, x[0] != 0);
-    } else if (formula->integers && x[0] == rintl(x[0]) && x[1] == rintl(x[1]) &&
-               x[2] == rintl(x[2])) {
+    } else if (formula->integers) {
         expect_exactly(verdict, point, part, integer_result(formula, x));
     } else if (formula->kind == CAST) {
         expect_exactly(verdict, point, part, float_result(formula, WEFT_NO_TYPE, x));
@@ -221,6 +220,11 @@ static struct formula formula_of(const struct call *call, weft_type operand_type
     return formula;
 }
 
+static bool are_whole(const real *x)
+{
+    return x[0] == rintl(x[0]) && x[1] == rintl(x[1]) && x[2] == rintl(x[2]);
+}
+
 static void arithmetic(const struct call *call, struct verdict *verdict)
 {
     int arity = formula_of(call, WEFT_U8).arity;
@@ -241,13 +245,16 @@ static void arithmetic(const struct call *call, struct verdict *verdict)
         for (int i = 0; i < arity; i++)
             for (int part = 0; part < 2; part++)
                 x[part][i] = number_at(&views[i], &w.point, part);
+        /* A fractional constant takes both parts of a complex number through floats. */
+        struct formula here = formula;
+        here.integers &= are_whole(x[0]) && are_whole(x[1]);
         for (int part = 0; part < component_count(layout.type); part++) {
             if (keeps_alpha && is_kept_alpha(call, &layout, &w.point))
                 expect_exactly(verdict, &w.point, part, x[part][kept]);
             else if (mixes_parts)
                 expect_complex(verdict, &w.point, part, &formula, x[0], x[1]);
             else
-                expect_real(verdict, &w.point, part, &formula, x[part]);
+                expect_real(verdict, &w.point, part, &here, x[part]);
         }
     }
 }

@@ -127,7 +127,8 @@ static void move_channels(const struct call *call, struct verdict *verdict)
     int channels = axis_of(x, 'C');
     weft_view view = without_axis(x, channels);
     if (channels >= 0) {
-        int to = is_operation(call, "planar") ? axis_of(&view, 'H') : view.rank;
+        int rows = axis_of(&view, 'H'), columns = axis_of(&view, 'W');
+        int to = !is_operation(call, "planar") ? view.rank : rows < columns ? rows : columns;
         view = with_axis(&view, to, x->shape[channels], 'C');
         view.strides[to] = x->strides[channels];
     }
