@@ -101,7 +101,7 @@ def operations(width: int, height: int) -> dict[Case, Function]:
         ("u8:Sx3", "a | sum(per=channel)", lambda a, _: cv2.sumElems(a)),
         ("u16:S", "a | std", lambda a, _: cv2.meanStdDev(a)),
         ("f32:S", "a | std", lambda a, _: cv2.meanStdDev(a)),
-        ("f32:S", "a | max_with_index", lambda a, _: cv2.minMaxLoc(a)),
+        ("f32:S", "a | argmax", lambda a, _: cv2.minMaxLoc(a)),
         ("u8:S", "a | norm(l2)", lambda a, _: cv2.norm(a)),
         ("u8:S u8:S", "a | mean(mask=b)", lambda a, b, _: cv2.mean(a, b)),
         ("f32:S", "a | sum(axis=0)", lambda a, o: cv2.reduce(a, 0, cv2.REDUCE_SUM, o)),
