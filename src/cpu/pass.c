@@ -128,8 +128,10 @@ static bool shrink(struct choice *choice, const struct compiler *compiler)
     }
     if (!too_large || (choice->ring_limit <= SHORTEST_RING && choice->source_limit <= BLOCK))
         return false;
-    choice->ring_limit = larger(SHORTEST_RING, choice->ring_limit / 4);
-    if (choice->ring_limit == SHORTEST_RING)
+    /* A ring that is shorter than a span saves no work, so it leaves its room to wide strips. */
+    if (choice->ring_limit > SHORTEST_RING)
+        *choice = (struct choice){WIDEST, SHORTEST_RING, choice->source_limit};
+    else
         choice->source_limit = larger(BLOCK, choice->source_limit / 2);
     return true;
 }

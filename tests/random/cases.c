@@ -68,6 +68,7 @@ const struct directed_case resize_cases[] = {
     {"a=u8:31x700x3", "a | flip | resize(97, 9, filter=nearest) | box(3)"},
     {"a=f32:20x900", "a | pad(left=5, value=2) | resize(290, 45, antialias=false)"},
     {"a=u16:300x1300", "a | resize(3, 2, filter=lanczos)"},
+    {"a=f64:300x700", "a | resize(5, 2)"},
     {"a=u8:1x1x3", "a | resize(300, 70, filter=cubic) | sharpen(border=mirror)"},
     {"a=u8:3x40x150x3",
      "r = a | planar | resize(75, 20); out r2 = r | flip; out m = mean(r, per=image)"},
