@@ -164,6 +164,21 @@ EXPORTED unsigned nvrtcGetCUBIN(void *handle, char *cubin)
     return read_whole(handle, "stage.so", cubin + sizeof image);
 }
 
+/* The host's compiler makes no PTX. */
+EXPORTED unsigned nvrtcGetPTXSize(void *handle, size_t *size)
+{
+    (void)handle;
+    *size = 1;
+    return 0;
+}
+
+EXPORTED unsigned nvrtcGetPTX(void *handle, char *ptx)
+{
+    (void)handle;
+    *ptx = '\0';
+    return 0;
+}
+
 EXPORTED unsigned nvrtcGetProgramLogSize(void *handle, size_t *size)
 {
     *size = size_of(handle, "log") + 1;

@@ -9,9 +9,10 @@
 
 #include "base/error.h"
 #include "base/sizes.h"
+#include "cuda/driver/hazards.h"
 #include "cuda/embedded.h"
 
-enum { OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 256 };
+enum { OLDEST_MAJOR = 12, MAX_ARCHITECTURES = 256, FIRST_WITH_HAZARDS = 90 };
 
 struct library {
     void *handle;
@@ -24,6 +25,8 @@ struct library {
     unsigned (*compile)(void *program, int option_count, const char *const *options);
     unsigned (*cubin_size)(void *program, size_t *size);
     unsigned (*cubin)(void *program, char *cubin);
+    unsigned (*ptx_size)(void *program, size_t *size);
+    unsigned (*ptx)(void *program, char *ptx);
     unsigned (*log_size)(void *program, size_t *size);
     unsigned (*log)(void *program, char *log);
 };
@@ -43,6 +46,8 @@ static bool open_library(struct library *library, const char *name, weft_error *
         {"nvrtcCompileProgram", &library->compile},
         {"nvrtcGetCUBINSize", &library->cubin_size},
         {"nvrtcGetCUBIN", &library->cubin},
+        {"nvrtcGetPTXSize", &library->ptx_size},
+        {"nvrtcGetPTX", &library->ptx},
         {"nvrtcGetProgramLogSize", &library->log_size},
         {"nvrtcGetProgramLog", &library->log},
     };
@@ -196,13 +201,20 @@ static weft_status fail_with_log(const struct library *library, void *program, u
     return WEFT_DEVICE_FAILED;
 }
 
-static weft_status build(const struct library *library, void *program,
-                         const struct nvrtc_options *options, char **cubin, size_t *size,
-                         weft_error *error)
+static bool has_hazard(const struct library *library, void *program)
 {
-    unsigned result = library->compile(program, options->count, options->words);
-    if (!result)
-        result = library->cubin_size(program, size);
+    size_t size = 0;
+    library->ptx_size(program, &size);
+    char *ptx = calloc(size + 1, 1);
+    bool found = !ptx || library->ptx(program, ptx) || ptx_has_hazard(ptx);
+    free(ptx);
+    return found;
+}
+
+static weft_status take_cubin(const struct library *library, void *program, char **cubin,
+                              size_t *size, weft_error *error)
+{
+    unsigned result = library->cubin_size(program, size);
     if (result)
         return fail_with_log(library, program, result, error);
     *cubin = malloc(*size);
@@ -212,21 +224,37 @@ static weft_status build(const struct library *library, void *program,
     return WEFT_OK;
 }
 
+/* Gives no cubin if it is `wary` and finds a hazard. */
+static weft_status build(const struct library *library, const char *source,
+                         const struct nvrtc_options *options, bool wary, char **cubin, size_t *size,
+                         weft_error *error)
+{
+    void *program;
+    if (library->create(&program, source, "stage.cu", embedded_count, embedded_texts,
+                        embedded_names))
+        return fail_no_memory(error);
+    unsigned result = library->compile(program, options->count, options->words);
+    weft_status status = result ? fail_with_log(library, program, result, error) : WEFT_OK;
+    if (!status && !(wary && has_hazard(library, program)))
+        status = take_cubin(library, program, cubin, size, error);
+    library->destroy(&program);
+    return status;
+}
+
 weft_status nvrtc_compile(const struct nvrtc *nvrtc, const char *source, char **cubin, size_t *size,
                           weft_error *error)
 {
     struct library library;
     struct nvrtc_options options;
-    void *program;
     *cubin = NULL;
     if (!open_library(&library, nvrtc->path, error))
         return WEFT_NO_COMPILER;
     load_builtins(nvrtc);
     nvrtc_choose_options(nvrtc, &options);
-    if (library.create(&program, source, "stage.cu", embedded_count, embedded_texts,
-                       embedded_names))
-        return fail_no_memory(error);
-    weft_status status = build(&library, program, &options, cubin, size, error);
-    library.destroy(&program);
-    return status;
+    bool wary = nvrtc->architecture >= FIRST_WITH_HAZARDS;
+    weft_status status = build(&library, source, &options, wary, cubin, size, error);
+    if (status || *cubin)
+        return status;
+    options.words[options.count++] = "--ptxas-options=-O0";
+    return build(&library, source, &options, false, cubin, size, error);
 }

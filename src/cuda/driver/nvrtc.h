@@ -33,7 +33,8 @@ weft_status nvrtc_find(struct nvrtc *nvrtc, int driver_version, int architecture
 bool nvrtc_is_unchanged(const struct nvrtc *nvrtc);
 void nvrtc_choose_options(const struct nvrtc *nvrtc, struct nvrtc_options *options);
 
-/* The source may include the embedded headers. The caller frees `*cubin`. */
+/* The source may include the embedded headers. The caller frees `*cubin`. A kernel that the
+ * assembler would get wrong (see hazards.h) is assembled without optimisation. */
 weft_status nvrtc_compile(const struct nvrtc *nvrtc, const char *source, char **cubin, size_t *size,
                           weft_error *error);
 
