@@ -49,27 +49,39 @@ static weft_status keep_launch(struct cuda_program *program, struct launch *laun
         larger(program->kernel_scratch_size, round_up(kernel->scratch_size, BUFFER_ALIGNMENT));
     for (int i = 0; i < kernel->patch_count; i++)
         program->uses_counters |= kernel->patches[i].kind == PATCH_COUNTERS;
-    if (!kernel->resident)
-        return WEFT_OK;
-    int most = 0;
-    weft_status status =
-        context_resident_blocks(program->context, launch->function, launch->threads, &most, error);
-    launch->blocks = (int)smaller(launch->blocks, most);
+    return WEFT_OK;
+}
+
+/* Also gives how many of the kernel's blocks the device holds at once. */
+static weft_status find_function(const struct context *context, const struct stage *stage,
+                                 bool may_compile, cu_function *function, int *resident,
+                                 weft_counters *counters, weft_error *error)
+{
+    struct kernel kernel;
+    weft_status status = kernel_emit(&kernel, stage, 0, error);
+    if (status)
+        return status;
+    status = kernel_cache_get(context, kernel.source, may_compile, function, counters, error);
+    if (!status)
+        status = context_resident_blocks(context, *function, kernel.threads, resident, error);
+    kernel_free(&kernel);
     return status;
 }
 
-static weft_status prepare_launch(struct cuda_program *program, int stage, bool may_compile,
+static weft_status prepare_launch(struct cuda_program *program, int index, bool may_compile,
                                   weft_counters *counters, weft_error *error)
 {
-    struct launch *launch = &program->launches[stage];
+    const struct stage *stage = &program->schedule->stages[index];
+    struct launch *launch = &program->launches[index];
     struct kernel kernel;
-    weft_status status = kernel_emit(&kernel, &program->schedule->stages[stage], error);
+    int resident = 0;
+    weft_status status = find_function(program->context, stage, may_compile, &launch->function,
+                                       &resident, counters, error);
+    if (!status)
+        status = kernel_emit(&kernel, stage, resident, error);
     if (status)
         return status;
-    status = kernel_cache_get(program->context, kernel.source, may_compile, &launch->function,
-                              counters, error);
-    if (!status)
-        status = keep_launch(program, launch, &kernel, error);
+    status = keep_launch(program, launch, &kernel, error);
     kernel_free(&kernel);
     return status;
 }

@@ -16,7 +16,7 @@ weft_status weft_gpu_count(int *count, weft_error *error)
 weft_status cuda_print_source(const struct stage *stage, FILE *out, weft_error *error)
 {
     struct kernel kernel;
-    weft_status status = kernel_emit(&kernel, stage, error);
+    weft_status status = kernel_emit(&kernel, stage, 0, error);
     if (status)
         return status;
     fputs(kernel.source, out);

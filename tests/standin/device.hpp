@@ -14,6 +14,7 @@ extern "C" __attribute__((visibility("default"), externally_visible)) standin_mo
 #define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __shared__ static
+#define __builtin_assume(fact) ((fact) ? (void)0 : standin_self.fault("untrue: " #fact))
 
 #define threadIdx (standin_self.place.thread)
 #define blockIdx (standin_self.place.block)

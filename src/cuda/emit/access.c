@@ -8,31 +8,44 @@ static enum transfer transfer_in(const struct emitter *emitter, int32_t layer, i
                        emitter->geometry.layers[layer]);
 }
 
+static void emit_origin(struct emitter *emitter, const struct access *access)
+{
+    emit(emitter, "    DEVICE i64 origin(const arguments &a, const point &p) { return %s",
+         access->item.mixed ? "(i64)item(a, p).data + " : "");
+    emit(emitter, "(i64)a.words[%d]; }\n",
+         access->item.mixed || access->buffer < 0
+             ? add_word(emitter, access->offset)
+             : add_patched_word(emitter, PATCH_BUFFER, access->buffer, access->offset));
+}
+
 static void emit_row(struct emitter *emitter, const struct access *access)
 {
     int y = emitter->stage->rank - 2;
-    emit(emitter, "    DEVICE i64 row(const arguments &a, const point &p) { return ");
+    char strides[STAGE_RANK][32];
+    emit(emitter, "    DEVICE u32 pitches(const arguments &a, const point &p) { return 0");
+    for (int axis = 0; axis <= y; axis++) {
+        if (access->terms[axis].stride == 0)
+            continue;
+        if (access->item.mixed && axis == y)
+            snprintf(strides[axis], sizeof *strides, "item(a, p).row_stride");
+        else
+            snprintf(strides[axis], sizeof *strides, "(coord)a.words[%d]",
+                     add_word(emitter, access->terms[axis].stride));
+        emit(emitter, " | (u32)%s", strides[axis]);
+    }
+    emit(emitter,
+         "; }\n    DEVICE i64 row(const arguments &a, const point &p, i64 offset = 0) { return ");
     for (int axis = 0; axis <= y; axis++)
         emit(emitter, "%s", access->terms[axis].stride != 0 ? "moved(" : "");
-    if (access->item.mixed)
-        emit(emitter, "(i64)item(a, p).data + (i64)a.words[%d]", add_word(emitter, access->offset));
-    else if (access->buffer < 0)
-        emit(emitter, "(i64)a.words[%d]", add_word(emitter, access->offset));
-    else
-        emit(emitter, "(i64)a.words[%d]",
-             add_patched_word(emitter, PATCH_BUFFER, access->buffer, access->offset));
+    emit(emitter, "origin(a, p) + offset");
     for (int axis = 0; axis <= y; axis++) {
-        const struct term *term = &access->terms[axis];
         char start[24];
-        if (term->stride == 0)
+        if (access->terms[axis].stride == 0)
             continue;
         snprintf(start, sizeof start, "p.at[%d]", axis);
         emit(emitter, ", ");
-        emit_chain(emitter, &term->chain, start, false);
-        if (access->item.mixed && axis == y)
-            emit(emitter, ", item(a, p).row_stride)");
-        else
-            emit(emitter, ", (coord)a.words[%d])", add_word(emitter, term->stride));
+        emit_chain(emitter, &access->terms[axis].chain, start, false);
+        emit(emitter, ", %s)", strides[axis]);
     }
     emit(emitter, "; }\n");
 }
@@ -73,6 +86,7 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
             emit_item(emitter, &access->item);
             emit(emitter, "]; }\n");
         }
+        emit_origin(emitter, access);
         emit_row(emitter, access);
         emit(emitter, "    DEVICE coord column(const arguments &a, coord x) { return ");
         emit_chain(emitter, &x->chain, "x", false);
@@ -146,6 +160,16 @@ static void emit_constants(struct emitter *emitter, int32_t layer)
     emit(emitter, "    };\n");
 }
 
+/* A function of the layer that calls the one of that name on each packed load. */
+static void emit_for_packed_loads(struct emitter *emitter, int32_t layer, const char *name)
+{
+    emit(emitter, "    DEVICE void %s(const arguments &a, const point &p, fetched &f) {\n", name);
+    for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++)
+        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
+            emit(emitter, "        f.pixels%d.%s(a, p);\n", i, name);
+    emit(emitter, "    }\n");
+}
+
 void emit_loading(struct emitter *emitter, int32_t layer)
 {
     const struct layer *of = &emitter->stage->layers[layer];
@@ -172,12 +196,9 @@ void emit_loading(struct emitter *emitter, int32_t layer)
              is_fetched(emitter, layer, i) && !packed && k < of->accesses[i].field_count; k++)
             emit(emitter, "        f.field%d_%d.fetch(a, p);\n", i, k);
     }
-    emit(emitter,
-         "    }\n    DEVICE void complete(const arguments &a, const point &p, fetched &f) {\n");
-    for (int32_t i = 0; i < of->access_count; i++)
-        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
-            emit(emitter, "        f.pixels%d.complete(a, p);\n", i);
     emit(emitter, "    }\n");
+    emit_for_packed_loads(emitter, layer, "aim");
+    emit_for_packed_loads(emitter, layer, "complete");
 }
 
 void emit_turning(struct emitter *emitter, int32_t layer)

@@ -32,7 +32,7 @@ static bool is_constant_byte(const struct instruction *instruction)
 
 static bool loads_bytes(const struct emitter *emitter, int32_t layer, const struct access *access)
 {
-    return access->dense && access->pixel_size == 1 && access->run.shift == 0 &&
+    return access->dense && access->pixel_size <= 4 && access->run.shift == 0 &&
            transfer_of(emitter->stage, access, emitter->geometry.layers[layer]) == MOVE_PACKED;
 }
 
@@ -65,7 +65,7 @@ void find_bytes(struct emitter *emitter, int32_t layer)
 bool has_results_in_bytes(const struct emitter *emitter, int32_t layer)
 {
     const struct layer *of = &emitter->stage->layers[layer];
-    bool all = true;
+    bool all = of->kind == LAYER_WINDOWED;
     for (int32_t i = 0; i < of->result_count; i++)
         all &= emitter->in_bytes[of->results[i]];
     return all;
@@ -75,7 +75,11 @@ static void emit_word(struct emitter *emitter, int32_t layer, int32_t index)
 {
     const struct instruction *instruction = &emitter->stage->layers[layer].instructions[index];
     if (instruction->kind == DO_LOAD) {
-        emit(emitter, "f.pixels%d.words[w]", instruction->source);
+        emit(emitter, "f.pixels%d.four_fields(w, %d)", instruction->source,
+             emitter->stage->layers[layer]
+                 .accesses[instruction->source]
+                 .fields[instruction->part]
+                 .offset);
         return;
     }
     if (instruction->kind == DO_WINDOW) {

@@ -10,6 +10,7 @@ struct emitter {
     const struct stage *stage;
     struct geometry geometry;
     struct kernel *kernel;
+    int resident; /* as for kernel_emit */
     FILE *out;
     bool too_many_words;
     bool rounds_points;              /* the text needs kernels/rounded.cuh */
@@ -64,6 +65,8 @@ void emit_bytes(struct emitter *emitter, int32_t layer);
 /* totals.c */
 void emit_totals(struct emitter *emitter);
 int64_t totals_size(const struct stage *stage);
+/* Whether a DO_ACCUMULATE takes its operand four to a register. */
+bool feeds_bytes(const struct emitter *emitter, const struct instruction *feed);
 /* The body's `results`, accumulate and extended. */
 void emit_feeding(struct emitter *emitter);
 void emit_total(struct emitter *emitter, const struct instruction *total);

@@ -11,7 +11,9 @@ enum {
     MANY_WARPS = 2048,      /* enough to keep the device's memory busy */
     LONGEST_LONE_WALK = 64, /* rows that a warp may go down alone, however few warps there are */
     MOST_TURNED_BYTES = 24,
-    SHARED_BYTES = 44 << 10
+    SHARED_BYTES = 44 << 10,
+    ROOMY_BYTES = 32 << 10, /* six blocks of this fit on a multiprocessor */
+    MOST_TILE_ROWS = 64
 };
 
 /* Of one point. */
@@ -43,36 +45,62 @@ static int shared_bytes(const struct geometry *geometry, const struct stage *sta
         if (layer->kind == LAYER_WINDOWED)
             bytes += layer->result_count *
                      (64 + scalar_size(result_type(layer)) * geometry->layers[i].points * LANES *
-                               (geometry->tile_height + 2 * layer->halo_y));
+                               (geometry->tallest_tile + 2 * layer->halo_y));
     }
     return bytes;
 }
 
+struct halo {
+    int x, y;
+};
+
+static struct halo halo_of(const struct stage *stage)
+{
+    struct halo halo = {0};
+    for (int32_t i = 0; i < stage->layer_count; i++) {
+        halo.x = (int)larger(halo.x, stage->layers[i].halo_x);
+        halo.y = (int)larger(halo.y, stage->layers[i].halo_y);
+    }
+    return halo;
+}
+
 static void fit_tile(struct geometry *geometry, const struct stage *stage, int points)
 {
-    int halo_x = 0;
-    int halo_y = 0;
-    for (int32_t i = 0; i < stage->layer_count; i++) {
-        halo_x = (int)larger(halo_x, stage->layers[i].halo_x);
-        halo_y = (int)larger(halo_y, stage->layers[i].halo_y);
-    }
-    /* A swept row is so much work that short tiles are needed to fill the device. */
-    int rows = (geometry->swept ? 16 : 32) + halo_y / 2 * 8;
-    rows = geometry->turns ? TURNED_ROWS : rows;
+    struct halo halo = halo_of(stage);
+    int rows = geometry->turns ? TURNED_ROWS : (geometry->swept ? 16 : 32) + halo.y / 2 * 8;
     geometry->warps = 4;
+    geometry->tallest_tile = rows - 2 * halo.y;
     for (;;) {
-        geometry->tile_height = rows - 2 * halo_y;
         set_layers(geometry, stage, points);
         if (shared_bytes(geometry, stage) <= (points > 2 ? SHARED_BYTES * 3 / 4 : SHARED_BYTES))
             break;
         if (points > 1)
             points /= 2;
-        else if (geometry->tile_height > 1)
-            rows--;
+        else if (geometry->tallest_tile > 1)
+            geometry->tallest_tile--;
         else
             break;
     }
-    geometry->halo_lanes = (int)divide_up(halo_x, points);
+    for (; !geometry->turns && rows < MOST_TILE_ROWS; rows += geometry->warps) {
+        struct geometry taller = *geometry;
+        taller.tallest_tile += geometry->warps;
+        if (shared_bytes(&taller, stage) <= ROOMY_BYTES)
+            geometry->tallest_tile = taller.tallest_tile;
+    }
+    geometry->tile_height = geometry->tallest_tile;
+    geometry->halo_lanes = (int)divide_up(halo.x, points);
+}
+
+/* Tiles run in waves of `resident`, and a last wave that is nearly empty takes most of the time of
+ * a full one. So they are made just tall enough to need no more waves than the tallest do. */
+static int64_t choose_tile_height(const struct geometry *geometry, const struct stage *stage,
+                                  int resident)
+{
+    int64_t tiles = geometry->groups * geometry->pieces_in_group;
+    int64_t bands = round_up(tiles, resident) / (tiles / geometry->pieces_down);
+    int64_t halo = 2 * (int64_t)halo_of(stage).y;
+    int64_t rows = divide_up(stage->sizes[stage->rank - 2], bands) + halo;
+    return smaller(round_up(rows, geometry->warps) - halo, geometry->tallest_tile);
 }
 
 /* Narrows a row until the spans of its points fit in one piece of their source, if few lanes idle.
@@ -156,7 +184,7 @@ static int choose_least_blocks(const struct geometry *geometry, const struct sta
     return (geometry->tiled || geometry->swept || geometry->across ? 24 : 32) / geometry->warps;
 }
 
-struct geometry geometry_of(const struct stage *stage, bool across)
+struct geometry geometry_of(const struct stage *stage, bool across, int resident)
 {
     struct geometry geometry = {.across = across};
     for (int32_t i = 0; i < stage->layer_count; i++) {
@@ -175,5 +203,9 @@ struct geometry geometry_of(const struct stage *stage, bool across)
     geometry.wide = is_wide(geometry.groups * geometry.pieces_in_group);
     for (int32_t i = 0; i < stage->layer_count; i++)
         geometry.wide |= layer_is_wide(stage, &stage->layers[i]);
+    if (geometry.tiled && !geometry.turns && !geometry.wide && resident > 0) {
+        geometry.tile_height = choose_tile_height(&geometry, stage, resident);
+        count_pieces(&geometry, stage);
+    }
     return geometry;
 }

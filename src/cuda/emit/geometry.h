@@ -18,16 +18,18 @@ struct geometry {
     bool has_inner; /* the middle of that row gets code of its own */
     int warps, least_blocks;
     int warp_bytes;
-    int tile_height, halo_lanes;
+    int tallest_tile, halo_lanes;
     struct lane_share layers[MAX_LAYERS];
     /* These are arguments. */
     int64_t width; /* of a warp's or a tile's row */
+    int64_t tile_height;
     int64_t pieces_across, pieces_down, pieces_in_group, groups;
 };
 
 /* Whether the stage should first be turned by stage_across. */
 bool goes_across(const struct stage *stage);
-struct geometry geometry_of(const struct stage *stage, bool across);
+/* `resident` is as for kernel_emit. */
+struct geometry geometry_of(const struct stage *stage, bool across, int resident);
 
 static inline enum scalar_type result_type(const struct layer *layer)
 {

@@ -22,6 +22,11 @@ static void emit_scratch(struct emitter *emitter, const char *name, enum patch_k
          add_patched_word(emitter, kind, 0, offset));
 }
 
+static int32_t at_most_resident(const struct emitter *emitter, int32_t blocks)
+{
+    return emitter->resident ? (int32_t)smaller(blocks, emitter->resident) : blocks;
+}
+
 static void plan_reduction(struct emitter *emitter, int64_t blocks)
 {
     const struct geometry *geometry = &emitter->geometry;
@@ -32,7 +37,7 @@ static void plan_reduction(struct emitter *emitter, int64_t blocks)
     int64_t sharing = smaller((int64_t)2 * STREAM_COUNTERS, REDUCTION_SCRATCH / slot);
     sharing = geometry->warps > 1 ? smaller(sharing, blocks) : 0;
     kernel->blocks = (int32_t)larger(sharing, smaller(geometry->groups, MOST_BLOCKS));
-    kernel->resident = true;
+    kernel->blocks = at_most_resident(emitter, kernel->blocks);
     kernel->scratch_size = sharing > geometry->groups ? sharing * slot : 0;
     emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
     emit_scratch(emitter, "counters", PATCH_COUNTERS, 0);
@@ -46,7 +51,8 @@ static void plan_scan(struct emitter *emitter)
     int64_t pieces = geometry->groups * geometry->pieces_in_group;
     bool waits = geometry->pieces_in_group > 1;
     kernel->blocks = (int32_t)smaller(pieces, waits ? INT32_MAX : MOST_BLOCKS);
-    kernel->resident = geometry->warps == 1;
+    if (geometry->warps == 1)
+        kernel->blocks = at_most_resident(emitter, kernel->blocks);
     kernel->scratch_size = kernel->cleared_size = waits ? (pieces + pieces / LANES) * notice : 0;
     emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
     emit_scratch(emitter, "batch_board", PATCH_SCRATCH, pieces * notice);
@@ -71,7 +77,8 @@ static void emit_stage(struct emitter *emitter)
     emit_number(emitter, "pieces_in_group", geometry->pieces_in_group);
     if (geometry->tiled) {
         emit(emitter, "    static constexpr int TILE_HEIGHT = %d, HALO_LANES = %d;\n",
-             geometry->tile_height, geometry->halo_lanes);
+             geometry->tallest_tile, geometry->halo_lanes);
+        emit_number(emitter, "tile_height", geometry->tile_height);
         emit(emitter, "    DEVICE void fill_layers(const arguments &a, const tile &t) {\n");
         for (int32_t i = 0; i < stage->layer_count; i++)
             if (stage->layers[i].kind == LAYER_WINDOWED)
@@ -152,10 +159,12 @@ static char *text_of(struct emitter *emitter, void (*write)(struct emitter *))
 }
 
 static weft_status write_kernel(struct kernel *kernel, const struct stage *stage, bool across,
-                                weft_error *error)
+                                int resident, weft_error *error)
 {
-    struct emitter emitter = {
-        .stage = stage, .geometry = geometry_of(stage, across), .kernel = kernel};
+    struct emitter emitter = {.stage = stage,
+                              .geometry = geometry_of(stage, across, resident),
+                              .kernel = kernel,
+                              .resident = resident};
     *kernel = (struct kernel){.threads = emitter.geometry.warps * LANES};
     char *body = text_of(&emitter, emit_body);
     char *head = text_of(&emitter, emit_head);
@@ -173,12 +182,14 @@ static weft_status write_kernel(struct kernel *kernel, const struct stage *stage
     return WEFT_OK;
 }
 
-weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, weft_error *error)
+weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, int resident,
+                        weft_error *error)
 {
     struct arena arena = {0};
     bool across = goes_across(stage);
     stage = across ? stage_across(stage, &arena) : stage;
-    weft_status status = stage ? write_kernel(kernel, stage, across, error) : fail_no_memory(error);
+    weft_status status =
+        stage ? write_kernel(kernel, stage, across, resident, error) : fail_no_memory(error);
     arena_free(&arena);
     return status;
 }

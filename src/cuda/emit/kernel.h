@@ -29,13 +29,14 @@ struct kernel {
     struct patch patches[MAX_ARGUMENT_WORDS];
     int32_t threads;
     int32_t blocks;
-    bool resident;        /* launch no more blocks than the device holds at once */
     int64_t scratch_size; /* a stage's scratch is free again when it ends */
     int64_t cleared_size; /* this much of the scratch must be zeroed before each launch */
 };
 
-/* Leaves nothing to free when it fails. */
-weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, weft_error *error);
+/* `resident` is how many of the kernel's blocks the device holds at once, or 0 if that is not known
+ * yet. It tunes the launch and never changes the source. Leaves nothing to free when it fails. */
+weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, int resident,
+                        weft_error *error);
 void kernel_free(struct kernel *kernel);
 
 #endif

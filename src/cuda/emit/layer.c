@@ -51,7 +51,10 @@ void emit_expression(struct emitter *emitter, int32_t layer, int32_t index)
         emit_total(emitter, instruction);
         break;
     case DO_ACCUMULATE:
-        for (int k = 0; k < 2 && instruction->operands[k] >= 0; k++)
+        if (feeds_bytes(emitter, instruction))
+            emit(emitter, "r.feed%d_0 = four%d", index, instruction->operands[0]);
+        for (int k = 0;
+             k < 2 && instruction->operands[k] >= 0 && !feeds_bytes(emitter, instruction); k++)
             emit(emitter, "%sr.feed%d_%d[i] = v%d", k ? "; " : "", index, k,
                  instruction->operands[k]);
         break;
@@ -68,7 +71,7 @@ static void emit_instruction(struct emitter *emitter, int32_t layer, int32_t ind
     emit(emitter, "            ");
     if (instruction->kind < DO_ACCUMULATE)
         emit(emitter, "%s v%d = ", scalar_name(instruction->type), index);
-    if (emitter->in_bytes[index])
+    if (emitter->in_bytes[index] && instruction->kind != DO_LOAD)
         emit(emitter, "four%d[i]", index);
     else
         emit_expression(emitter, layer, index);
@@ -167,7 +170,7 @@ static void emit_tiling(struct emitter *emitter, int32_t layer)
         return;
     emit(emitter, "    static constexpr border BORDER = %s;\n", border_name(of->border));
     emit(emitter, "    typedef plane<%s, V, HALO_Y, %d> result_plane;\n",
-         scalar_name(result_type(of)), emitter->geometry.tile_height);
+         scalar_name(result_type(of)), emitter->geometry.tallest_tile);
     emit(emitter,
          "    DEVICE result_plane *planes() { __shared__ result_plane all[N]; return all; }\n");
 }

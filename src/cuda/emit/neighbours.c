@@ -96,7 +96,7 @@ static void emit_window_join(struct emitter *emitter, const struct instruction *
                              enum scalar_type type, bool by_pairs)
 {
     const struct window *window = instruction->window;
-    emit(emitter, "    DEVICE type join(type sum, type value, int weight) {\n"
+    emit(emitter, "    DEVICE type join(type sum, type value, int weight, bool starts) {\n"
                   "        switch (weight) {\n");
     int count = window->separable ? window->width + window->height : window->width * window->height;
     for (int i = 0; i < count; i++) {
@@ -105,7 +105,7 @@ static void emit_window_join(struct emitter *emitter, const struct instruction *
             continue;
         emit(emitter, "        case %d: return ", i);
         if (by_pairs) {
-            emit(emitter, "%s(sum, value);\n",
+            emit(emitter, "starts ? value : %s(sum, value);\n",
                  instruction->combine == COMBINE_MIN ? "__vminu2" : "__vmaxu2");
         } else if (instruction->combine != COMBINE_ADD) {
             emit(emitter, "%s_%s(sum, value);\n", join_name(instruction->combine),

@@ -87,12 +87,40 @@ static bool sums_narrow(const struct accumulator *accumulator)
            scalar_size(accumulator->type) == sizeof(i64);
 }
 
+bool feeds_bytes(const struct emitter *emitter, const struct instruction *feed)
+{
+    const struct accumulator *accumulator = &emitter->stage->accumulators[feed->source];
+    return emitter->in_bytes[feed->operands[0]] && emitter->stage->kind == STAGE_REDUCE &&
+           !emitter->geometry.across &&
+           (accumulator->combine == COMBINE_ADD ? sums_narrow(accumulator)
+                                                : !finds_position(accumulator));
+}
+
+static void emit_byte_feeds(struct emitter *emitter)
+{
+    const struct layer *body = &emitter->stage->layers[emitter->stage->body];
+    for (int32_t i = 0; i < body->instruction_count; i++) {
+        const struct instruction *feed = &body->instructions[i];
+        if (feed->kind != DO_ACCUMULATE || !feeds_bytes(emitter, feed))
+            continue;
+        enum combine combine = emitter->stage->accumulators[feed->source].combine;
+        char value[48];
+        snprintf(value, sizeof value, "extreme_of_bytes<%d>(p, r.feed%d_0)", combine == COMBINE_MIN,
+                 i);
+        emit(emitter, "        ");
+        if (combine == COMBINE_ADD)
+            emit(emitter, "sum%d += sum_of_bytes(p, r.feed%d_0);\n", feed->source, i);
+        else
+            emit_join(emitter, feed->source, value, "");
+    }
+}
+
 static void emit_feeds(struct emitter *emitter, bool with_narrow_sums)
 {
     const struct layer *body = &emitter->stage->layers[emitter->stage->body];
     for (int32_t i = 0; i < body->instruction_count; i++) {
         const struct instruction *feed = &body->instructions[i];
-        if (feed->kind != DO_ACCUMULATE)
+        if (feed->kind != DO_ACCUMULATE || feeds_bytes(emitter, feed))
             continue;
         const struct accumulator *accumulator = &emitter->stage->accumulators[feed->source];
         char value[48];
@@ -114,15 +142,20 @@ void emit_feeding(struct emitter *emitter)
     emit(emitter, "    struct results {\n");
     for (int32_t i = 0; i < body->instruction_count; i++) {
         const struct instruction *feed = &body->instructions[i];
-        for (int k = 0; feed->kind == DO_ACCUMULATE && k < 2 && feed->operands[k] >= 0; k++)
-            emit(emitter, "        %s feed%d_%d[V];\n",
-                 scalar_name(body->instructions[feed->operands[k]].type), i, k);
+        for (int k = 0; feed->kind == DO_ACCUMULATE && k < 2 && feed->operands[k] >= 0; k++) {
+            if (feeds_bytes(emitter, feed))
+                emit(emitter, "        bytes<V> feed%d_0;\n", i);
+            else
+                emit(emitter, "        %s feed%d_%d[V];\n",
+                     scalar_name(body->instructions[feed->operands[k]].type), i, k);
+        }
     }
     emit(emitter,
          "    };\n    DEVICE void accumulate(totals &t, const point &p, const results &r) {\n");
     for (int32_t i = 0; i < stage->accumulator_count; i++)
         if (sums_narrow(&stage->accumulators[i]))
             emit(emitter, "        i32 sum%d = 0;\n", i);
+    emit_byte_feeds(emitter);
     emit(emitter, "        for_wanted<V>(p, [&](int i) {\n");
     emit_feeds(emitter, true);
     emit(emitter, "        });\n");

@@ -75,7 +75,7 @@ DEVICE Totals run_strip(const arguments &a, point p, coord part, coord parts)
     for (coord piece = part * WARPS + warp(); piece < Stage::pieces_in_group(a);
          piece += parts * WARPS) {
         p.at[Y] = place_rows<Stage>(a, p, piece) * Body::BATCH;
-        run_piece<Stage>(a, p, p.from, false, take);
+        run_piece<Stage>(a, p, p.from, take);
     }
     return own;
 }

@@ -41,6 +41,25 @@ DEVICE u32 word_at(const u32 *words, int offset)
                : __funnelshift_r(words[offset / 4], words[offset / 4 + 1], offset % 4 * 8);
 }
 
+/* The four bytes at `offset` and then every STEP, which lie in four words or fewer. */
+template <int STEP>
+DEVICE u32 word_of_every(const u32 *words, int offset)
+{
+    u32 word = words[offset / 4];
+    int places = offset % 4, merged = offset / 4;
+#pragma unroll
+    for (int i = 1; i < 4; i++) {
+        int at = offset + i * STEP;
+        bool is_last_of_word = i == 3 || (at + STEP) / 4 > at / 4;
+        places |= (at % 4 + (at / 4 > merged ? 4 : 0)) << 4 * i;
+        if (is_last_of_word && at / 4 > merged) {
+            word = __byte_perm(word, words[at / 4], places);
+            places = 0x3210 & ((16 << 4 * i) - 1);
+        }
+    }
+    return word;
+}
+
 /* Adds the products of four u8 and four i8. */
 DEVICE i32 add_products(i32 sum, u32 values, u32 weights)
 {

@@ -18,9 +18,24 @@ DEVICE void await_earlier_kernels()
 #endif
 }
 
+/* Hides where an integer came from, at no cost. The compiler then keeps it, where it would work it
+ * out again in each turn of a loop; and it does not analyse a loop's bounds, which takes very long
+ * over nested minima and maxima. */
+template <class T>
+DEVICE T opaque(T value)
+{
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(T) == 4)
+        asm("" : "+r"(value));
+    else
+        asm("" : "+l"(value));
+#endif
+    return value;
+}
+
 DEVICE int lane()
 {
-    return threadIdx.x % LANES;
+    return opaque(threadIdx.x) % LANES;
 }
 
 /* For a whole warp. The shuffle shows the compiler that its lanes agree, so that what follows from
@@ -95,15 +110,15 @@ DEVICE T warp_reduce(T value, Join join)
     return value;
 }
 
-template <class T>
-DEVICE T warp_least(T value)
+template <bool LEAST, class T>
+DEVICE T warp_extreme(T value)
 {
 #if __CUDA_ARCH__ >= 800
     if constexpr (sizeof(T) == 4)
-        return __reduce_min_sync(ALL_LANES, value);
+        return LEAST ? __reduce_min_sync(ALL_LANES, value) : __reduce_max_sync(ALL_LANES, value);
     else
 #endif
-        return warp_reduce(value, [](T a, T b) { return least(a, b); });
+        return warp_reduce(value, [](T a, T b) { return LEAST ? least(a, b) : most(a, b); });
 }
 
 /* Each lane gets the join of the values up to its own, in order. */

@@ -1,5 +1,6 @@
 /* Loads. An access is a struct that the emitter writes:
- *   row(a, p)                   the address of the row's pixel 0
+ *   row(a, p, offset)           the address of the row's pixel 0, plus `offset`
+ *   origin(a, p), pitches(a, p) that address is the origin plus multiples of strides; their bits
  *   column(a, x)                the pixel that x stands for
  *   stride(a)                   bytes between pixels
  *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT
@@ -18,8 +19,11 @@ struct packed_load {
     static constexpr int BYTES = (COUNT * PIXEL + 3) / 4 * 4, CHUNK = chunk_size(BYTES);
     static constexpr bool MAY_SKEW = CHUNK > sizeof(Unit);
     u32 words[(BYTES + CHUNK) / 4];
-    int skew; /* bytes between the first chunk and the first pixel */
-    bool at_edge;
+    int skew;            /* bytes between the first chunk and the first pixel */
+    i64 offset;          /* of the lane's first pixel in a row */
+    u32 inside, reaches; /* whether the lane loads its own chunks, and the one after them */
+    u32 edges;           /* the lanes whose pixels are gathered */
+    u32 irregular;       /* those, and the lanes that reach */
 
     static constexpr __device__ int points_in(int bytes)
     {
@@ -37,7 +41,7 @@ struct packed_load {
 
     DEVICE bool covers(const arguments &a, const point &p)
     {
-        return fits(a, p, p.from, p.to - V, is_skewed(a, p));
+        return fits(a, p, p.from, p.to - V, may_skew(a, p, p.from));
     }
 
     /* A point's place among the lane's in memory, and the other way round. */
@@ -46,46 +50,55 @@ struct packed_load {
         return Access::BACKWARD ? V - 1 - i : i;
     }
 
-    DEVICE i64 address_of(const arguments &a, const point &p, coord x)
+    DEVICE i64 offset_of(const arguments &a, coord x)
     {
         coord first = Access::BACKWARD ? x + V - 1 : (x + Access::run_offset(a)) >> SHIFT;
-        return Access::row(a, p) + (i64)first * Access::stride(a);
+        return (i64)first * Access::stride(a);
     }
 
-    /* Lanes that overlap differ in their skews. */
-    DEVICE bool is_skewed(const arguments &a, const point &p)
+    /* In any row. Lanes that overlap differ in their skews. */
+    DEVICE bool may_skew(const arguments &a, const point &p, coord x)
     {
         constexpr bool SAME_SKEWS = (V >> SHIFT) * PIXEL % CHUNK == 0;
-        return MAY_SKEW && (!SAME_SKEWS || ((int)address_of(a, p, p.from) & (CHUNK - 1)) != 0);
+        return MAY_SKEW && (!SAME_SKEWS || !is_aligned<Access, CHUNK>(a, p, offset_of(a, x)));
     }
 
-    /* All that depends on x alone is kept apart, so that the rows of a band share it. */
-    __device__ __forceinline__ void fetch(const arguments &a, const point &p)
+    __device__ __forceinline__ void aim(const arguments &a, const point &p)
     {
         coord x = p.at[X];
-        i64 address = address_of(a, p, x);
-        skew = MAY_SKEW ? (int)address & (CHUNK - 1) : 0;
-        bool inside = p.inner | fits(a, p, x, x, true) | (fits(a, p, x, x, false) & (skew == 0));
+        bool skews = may_skew(a, p, x);
         bool in_run = (x + V > Access::run_begin(a)) & (x < Access::run_end(a, p));
         bool wanted = is_wanted<V>(p) & (!Access::ONLY_RUN | p.inner | in_run);
-        at_edge = wanted & !inside;
-        load_global_if<BYTES>(wanted & inside, words, address & -(i64)(MAY_SKEW ? CHUNK : 1));
+        bool loads = wanted & fits(a, p, x, x, skews);
+        offset = opaque(offset_of(a, x));
+        inside = p.inner ? 1 : opaque<u32>(loads);
+        reaches = opaque<u32>(inside & skews);
+        edges = p.inner ? 0 : __ballot_sync(ALL_LANES, wanted & !loads);
+        irregular =
+            p.inner && !MAY_SKEW ? 0 : __ballot_sync(ALL_LANES, reaches | (wanted & !inside));
+    }
+
+    __device__ __forceinline__ void fetch(const arguments &a, const point &p)
+    {
+        /* Inner stretches share their aim, though not their columns. */
+        i64 address = Access::row(a, p, p.inner ? offset_of(a, p.at[X]) : offset);
+        skew = MAY_SKEW ? (int)address & (CHUNK - 1) : 0;
+        address &= -(i64)(MAY_SKEW ? CHUNK : 1);
+        load_global_if<BYTES>(inside, words, address);
         if constexpr (MAY_SKEW)
-            load_global_if<CHUNK>(wanted & inside & (skew != 0), words + BYTES / 4,
-                                  (address & -(i64)CHUNK) + BYTES);
+            load_global_if<CHUNK>(reaches, words + BYTES / 4, address + BYTES);
     }
 
     __device__ __forceinline__ void complete(const arguments &a, const point &p)
     {
-        if (!__any_sync(ALL_LANES, (skew != 0) | at_edge))
+        if (irregular == 0)
             return;
         if constexpr (MAY_SKEW)
             drop_bytes<BYTES / 4, CHUNK, sizeof(Unit)>(words, skew);
-        u32 edges = p.inner ? 0 : __ballot_sync(ALL_LANES, at_edge);
         if (edges == 0)
             return;
-        gather(a, Access::row(a, p), p.at[X] - lane() * V, p.from, p.to, edges);
-        if (at_edge)
+        gather(a, Access::row(a, p, offset) - offset, p.at[X] - lane() * V, p.from, p.to, edges);
+        if (edges >> lane() & 1)
             load_shared<BYTES>(words, warp_memory() + lane() * BYTES);
         __syncwarp();
     }
@@ -111,9 +124,15 @@ struct packed_load {
     }
 
     template <class T>
-    __device__ __forceinline__ T field(int i, int offset) const
+    __device__ __forceinline__ T field(int i, int in_pixel) const
     {
-        return unpack<T>(words, ((in_memory(i) + PHASE) >> SHIFT) * PIXEL + offset);
+        return unpack<T>(words, ((in_memory(i) + PHASE) >> SHIFT) * PIXEL + in_pixel);
+    }
+
+    /* A u8 field of four points, where they go forward and have a pixel each. */
+    __device__ __forceinline__ u32 four_fields(int w, int in_pixel) const
+    {
+        return word_of_every<PIXEL>(words, 4 * w * PIXEL + in_pixel);
     }
 };
 
@@ -124,10 +143,7 @@ struct field_load {
 
     __device__ __forceinline__ void fetch(const arguments &a, const point &p)
     {
-        i64 row = Access::row(a, p) + OFFSET;
-#pragma unroll
-        for (T &value : values)
-            value = 0;
+        i64 row = Access::row(a, p, OFFSET);
         if (is_wanted<V>(p)) {
 #pragma unroll
             for (int i = 0; i < COUNT; i++)
@@ -145,7 +161,7 @@ struct field_load {
 template <class Access>
 DEVICE void prefetch_first_point(const arguments &a, const point &p)
 {
-    prefetch(Access::row(a, p) + (i64)Access::column(a, wanted_x(p, 0)) * Access::stride(a));
+    prefetch(Access::row(a, p, (i64)Access::column(a, wanted_x(p, 0)) * Access::stride(a)));
 }
 
 template <class Access>
@@ -153,77 +169,4 @@ DEVICE i64 position(const arguments &a, const point &p, int i)
 {
     return Access::row(a, p) +
            (i64)Access::column(a, p.scattered ? p.columns[i] : p.at[X] + i) * Access::stride(a);
-}
-
-/* One row of a layer that needs no context. */
-template <class Layer>
-DEVICE void evaluate(const arguments &a, const point &p, typename Layer::results &results)
-{
-    typename Layer::fetched fetched;
-    nothing context;
-    Layer::fetch(a, p, fetched);
-    typename Layer::constants constants{a};
-    Layer::complete(a, p, fetched);
-    Layer::compute(a, p, fetched, constants, context, results);
-}
-
-/* Runs `count` rows of a layer, at most BATCH, with all their loads in flight together.
- * `point_of(i)` places row i, and `take(i, p, results)` takes its results. If ORDERED, the whole
- * block's loads end before its stores begin. */
-template <class Layer, int BATCH = Layer::BATCH, bool ORDERED = false, class Context, class PointOf,
-          class Take>
-DEVICE void run_batch(const arguments &a, int count, Context &context, PointOf point_of, Take take)
-{
-    typename Layer::fetched fetched[BATCH];
-    point points[BATCH];
-#pragma unroll
-    for (int i = 0; i < BATCH; i++) {
-        points[i] = point_of(i);
-        points[i].idle = i >= count;
-        Layer::fetch(a, points[i], fetched[i]);
-    }
-    typename Layer::constants constants{a};
-    if constexpr (ORDERED) {
-#pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            if (i < count)
-                Layer::complete(a, points[i], fetched[i]);
-        }
-        __syncthreads();
-    }
-#pragma unroll
-    for (int i = 0; i < BATCH; i++) {
-        if (i < count) {
-            typename Layer::results results;
-            if constexpr (!ORDERED)
-                Layer::complete(a, points[i], fetched[i]);
-            Layer::compute(a, points[i], fetched[i], constants, context, results);
-            take(i, points[i], results);
-        }
-    }
-}
-
-/* Runs `count` rows of a layer, downward from `first`. They are all asked for at the start, so that
- * later batches, and the lanes at an edge, wait only for the cache. */
-template <class Layer, class Context, class Take>
-DEVICE void run_rows(const arguments &a, point first, int count, Context &context, Take take)
-{
-    if (count > Layer::BATCH) {
-#pragma unroll 2
-        for (point p = first; p.at[Y] < first.at[Y] + count; p.at[Y]++)
-            Layer::expect(a, p);
-    }
-#pragma unroll 1
-    for (int row = 0; row < count; row += Layer::BATCH) {
-        run_batch<Layer>(
-            a, count - row, context,
-            [&](int i) {
-                point p = first;
-                p.at[Y] += row + i;
-                return p;
-            },
-            [&](int i, const point &p, const typename Layer::results &results) {
-                take(row + i, p, results);
-            });
-    }
 }

@@ -81,19 +81,20 @@ DEVICE void load_chunk(u32 *w, i64 from, u32 wanted = true)
 }
 
 template <int SIZE>
-DEVICE void store_chunk(i64 to, const u32 *w)
+DEVICE void store_chunk(i64 to, const u32 *w, u32 wanted = true)
 {
     if constexpr (SIZE == 16)
-        asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(w[0]), "r"(w[1]),
-                     "r"(w[2]), "r"(w[3]));
+        asm volatile(IF_WANTED("%1", "st.global.v4.u32 [%0], {%2, %3, %4, %5}")::"l"(to),
+                     "r"(wanted), "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
     else if constexpr (SIZE == 8)
-        asm volatile("st.global.v2.u32 [%0], {%1, %2};" ::"l"(to), "r"(w[0]), "r"(w[1]));
+        asm volatile(IF_WANTED("%1", "st.global.v2.u32 [%0], {%2, %3}")::"l"(to), "r"(wanted),
+                     "r"(w[0]), "r"(w[1]));
     else if constexpr (SIZE == 4)
-        asm volatile("st.global.u32 [%0], %1;" ::"l"(to), "r"(w[0]));
+        asm volatile(IF_WANTED("%1", "st.global.u32 [%0], %2")::"l"(to), "r"(wanted), "r"(w[0]));
     else if constexpr (SIZE == 2)
-        asm volatile("st.global.u16 [%0], %1;" ::"l"(to), "r"(w[0]));
+        asm volatile(IF_WANTED("%1", "st.global.u16 [%0], %2")::"l"(to), "r"(wanted), "r"(w[0]));
     else
-        asm volatile("st.global.u8 [%0], %1;" ::"l"(to), "r"(w[0]));
+        asm volatile(IF_WANTED("%1", "st.global.u8 [%0], %2")::"l"(to), "r"(wanted), "r"(w[0]));
 }
 
 #else
@@ -110,8 +111,10 @@ DEVICE void load_chunk(u32 *w, i64 from, bool wanted = true)
 }
 
 template <int SIZE>
-DEVICE void store_chunk(i64 to, const u32 *w)
+DEVICE void store_chunk(i64 to, const u32 *w, bool wanted = true)
 {
+    if (!wanted)
+        return;
     if constexpr (SIZE >= 4)
         store_shared<SIZE>((void *)to, w);
     else if constexpr (SIZE == 2)
@@ -122,15 +125,11 @@ DEVICE void store_chunk(i64 to, const u32 *w)
 
 #endif
 
-/* Zeros where `wanted` is false: undefined words would keep their registers for the whole kernel.
- */
+/* Leaves the words as they are where `wanted` is false. */
 template <int BYTES>
-DEVICE void load_global_if(bool wanted, u32 *words, i64 from)
+DEVICE void load_global_if(u32 wanted, u32 *words, i64 from)
 {
     constexpr int SIZE = chunk_size(BYTES);
-#pragma unroll
-    for (int i = 0; i < BYTES / 4; i++)
-        words[i] = 0;
 #pragma unroll
     for (int i = 0; i < BYTES; i += SIZE)
         load_chunk<SIZE>(words + i / 4, from + i, wanted);

@@ -5,7 +5,8 @@
  *   arguments    the kernel's parameter, whose first words are the domain's sizes
  *
  * A layer is a struct that the emitter writes. A lane takes V neighbouring points of a row at once,
- * in three calls, so that the loads of BATCH rows can be in flight together:
+ * in four calls, so that the loads of BATCH rows can be in flight together:
+ *   aim(a, p, fetched)        finds how the lane loads; this serves every row of the same columns
  *   fetch(a, p, fetched)      starts the loads, and waits for none
  *   complete(a, p, fetched)   lines them up, and fetches what lies at an edge
  *   compute(a, p, fetched, constants, context, results)
@@ -48,21 +49,20 @@ DEVICE coord wanted_x(const point &p, int i)
     return p.inner ? p.at[X] + i : most(least<coord>(p.at[X] + i, p.to - 1), p.from);
 }
 
-/* In a body or a finish, where no lane straddles `from`: how many of the lane's points count. */
+/* In a body or a finish, where no lane straddles `from`: the lane's point i counts if it is less
+ * than this. Clamping it would make a hazard: see driver/hazards.h. */
 template <int V>
-DEVICE int count_wanted(const point &p)
+DEVICE coord count_wanted(const point &p)
 {
-    if (p.inner)
-        return V;
-    return p.at[X] < p.from ? 0 : (int)most<coord>(least<coord>(p.to - p.at[X], V), 0);
+    return p.inner ? V : p.at[X] < p.from ? 0 : p.to - p.at[X];
 }
 
 /* Calls `each(i)` for the points that count, without a test a point where all do. */
 template <int V, class Each>
 DEVICE void for_wanted(const point &p, Each each)
 {
-    int count = count_wanted<V>(p);
-    if (count == V) {
+    coord count = count_wanted<V>(p);
+    if (count >= V) {
 #pragma unroll
         for (int i = 0; i < V; i++)
             each(i);
@@ -106,6 +106,13 @@ DEVICE i64 moved(i64 address, coord count, Stride stride)
 #endif
         address += (i64)count * stride;
     return address;
+}
+
+/* Whether the byte at `offset` starts a chunk in every row. See load.cuh for accesses. */
+template <class Access, int CHUNK>
+DEVICE bool is_aligned(const arguments &a, const point &p, i64 offset)
+{
+    return (((u32)(Access::origin(a, p) + offset) | Access::pitches(a, p)) & (CHUNK - 1)) == 0;
 }
 
 /* Divides `index` by `size`, and gives the remainder. */

@@ -138,16 +138,17 @@ DEVICE void scan_piece(const arguments &a, coord group, coord piece)
     Totals before_lane[BATCH];
     Totals of_warp = Totals::none();
     nothing context;
-    run_batch<Body>(a, BATCH, context, point_of,
-                    [&](int i, const point &at, const typename Body::results &results) {
-                        kept[i] = results;
-                        Totals own = Totals::none();
-                        Body::accumulate(own, at, results);
-                        own = warp_scan(own, [](Totals a, Totals b) { return Totals::join(a, b); });
-                        Totals below = from_lane_below(own, 1);
-                        before_lane[i] = lane() == 0 ? of_warp : Totals::join(of_warp, below);
-                        of_warp = Totals::join(of_warp, from_lane(own, LANES - 1));
-                    });
+    run_stretches<Body>(a, BATCH, context, point_of,
+                        [&](int i, const point &at, const typename Body::results &results) {
+                            kept[i] = results;
+                            Totals own = Totals::none();
+                            Body::accumulate(own, at, results);
+                            own = warp_scan(own,
+                                            [](Totals a, Totals b) { return Totals::join(a, b); });
+                            Totals below = from_lane_below(own, 1);
+                            before_lane[i] = lane() == 0 ? of_warp : Totals::join(of_warp, below);
+                            of_warp = Totals::join(of_warp, from_lane(own, LANES - 1));
+                        });
 
     Totals of_block;
     Totals before_warp = total_before_warp(of_warp, of_block);

@@ -3,24 +3,25 @@
 
 #include "cuda/kernels/point.cuh"
 
-/* Copies the start of the warp's memory to any address, in aligned chunks but for its two ends. */
-static __device__ __noinline__ void flush_warp_memory(i64 address, int size)
+/* Copies the start of the warp's memory, up to BYTES a lane, to any address: in aligned chunks but
+ * for its two ends. */
+template <int CHUNK, int BYTES>
+static __device__ __noinline__ void flush_skewed(i64 address, int size)
 {
     const char *bytes = warp_memory();
-    int head = least((int)-address & 15, size);
-    int chunks = (size - head) / 16;
+    int head = least((int)-address & (CHUNK - 1), size);
+    int tail = head + ((size - head) & -CHUNK);
     __syncwarp();
-#pragma unroll 1
-    for (int i = lane(); i < chunks; i += LANES) {
-        u32 words[8];
-        load_shared<16>(words, bytes + i * 16);
-        if (head) {
-            load_shared<16>(words + 4, bytes + i * 16 + 16);
-            drop_bytes<4, 16>(words, head);
-        }
-        store_chunk<16>(address + head + i * 16, words);
+#pragma unroll
+    for (int i = 0; i < BYTES / CHUNK; i++) {
+        int at = (i * LANES + lane()) * CHUNK;
+        u32 words[CHUNK / 2];
+        load_shared<CHUNK>(words, bytes + at);
+        load_shared<CHUNK>(words + CHUNK / 4, bytes + at + CHUNK);
+        drop_bytes<CHUNK / 4, CHUNK>(words, head);
+        store_chunk<CHUNK>(address + head + at, words, head + at < tail);
     }
-    int odd = lane() < 16 ? lane() : head + chunks * 16 + lane() - 16;
+    int odd = lane() < 16 ? lane() : tail + lane() - 16;
     if (odd < (lane() < 16 ? head : size))
         write_global(address + odd, bytes[odd]);
     __syncwarp();
@@ -36,8 +37,7 @@ DEVICE void flush_in_chunks(i64 address, int size)
         int at = (i * LANES + lane()) * CHUNK;
         u32 words[CHUNK / 4];
         load_shared<CHUNK>(words, warp_memory() + at);
-        if (at < size)
-            store_chunk<CHUNK>(address + at, words);
+        store_chunk<CHUNK>(address + at, words, at < size);
     }
     __syncwarp();
 }
@@ -63,16 +63,15 @@ struct packed_store {
 
     __device__ __forceinline__ void write(const arguments &a, const point &p) const
     {
-        i64 start = Access::row(a, p) + (i64)p.from * PIXEL;
         int count = p.inner ? LANES * V : (int)(p.to - p.from);
         int place = p.inner ? lane() * V : (int)(p.at[X] - p.from);
         bool wanted = (u32)place < (u32)count;
-        bool aligned = (((int)start & (CHUNK - 1)) | (count & (V - 1))) == 0;
+        bool aligned = is_aligned<Access, CHUNK>(a, p, (i64)p.from * PIXEL) & (count % V == 0);
         if (BYTES == CHUNK && aligned) {
-            if (wanted)
-                store_chunk<CHUNK>(start + place * PIXEL, words);
+            store_chunk<CHUNK>(Access::row(a, p, (i64)p.at[X] * PIXEL), words, wanted);
             return;
         }
+        i64 start = Access::row(a, p, (i64)p.from * PIXEL);
         if (wanted)
             store_shared<BYTES>(warp_memory() + place * PIXEL, words);
         if (aligned)
@@ -80,7 +79,7 @@ struct packed_store {
         else if (sizeof(Unit) >= 4)
             flush_in_chunks<4, BYTES>(start, count * PIXEL);
         else
-            flush_warp_memory(start, count * PIXEL);
+            flush_skewed<CHUNK, BYTES>(start, count * PIXEL);
     }
 };
 
@@ -88,7 +87,7 @@ template <class Access, int V, class T>
 DEVICE void store_field(const arguments &a, const point &p, int i, int offset, T value)
 {
     if (i < count_wanted<V>(p))
-        write_global(Access::row(a, p) + offset + (i64)(p.at[X] + i) * Access::stride(a), value);
+        write_global(Access::row(a, p, (i64)(p.at[X] + i) * Access::stride(a)) + offset, value);
 }
 
 template <class Access, int V, class T>

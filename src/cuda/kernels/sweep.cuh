@@ -6,11 +6,11 @@
  *   skips_row(a, p)           along x: nothing of this row is used */
 #pragma once
 
-#include "cuda/kernels/load.cuh"
+#include "cuda/kernels/rows.cuh"
 
 DEVICE span load_span(const span *from)
 {
-    u32 words[4];
+    u32 words[4] = {};
     load_global_if<16>(true, words, (i64)from);
     return {unpack<i64>(words, 0), (i32)words[2], words[3]};
 }
@@ -41,27 +41,16 @@ DEVICE void clear_sums(typename Sweep::type (&sums)[N][V])
             sums[n][i] = Sweep::none();
 }
 
-/* Along y, the source's rows are computed as they are needed and never kept.
- *
- * A narrow unsigned integer's bits, read as an f32, are its value times 2^-149. With AS_SUBNORMALS
- * that spares converting it. The weights' range (see takes_coarse_weights) keeps every bit the
- * same. */
+/* Joins up to LANES rows from `first` on. Each lane has loaded the weight of one of them. */
 template <class Sweep, int N, int V>
-DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
+DEVICE void join_rows(const arguments &a, const point &first, int count,
+                      typename Sweep::type weights, typename Sweep::type (&sums)[N][V])
 {
     using Source = typename Sweep::source;
-    clear_sums<Sweep>(sums);
-    bool unused = false;
-    coord place = Sweep::place(a, p.at[Y], unused);
-    if (unused)
-        return;
-    span rows = load_span(Sweep::spans(a, p) + place);
-    point first = p;
-    first.at[Y] = (coord)rows.start;
     nothing context;
-    run_rows<Source>(a, first, rows.count, context,
+    run_rows<Source>(a, first, count, context,
                      [&](int row, const point &, const typename Source::results &results) {
-                         auto weight = weight_of<Sweep>(a, rows.weights + row);
+                         auto weight = Sweep::WEIGHTED ? from_lane(weights, row) : weights;
 #pragma unroll
                          for (int n = 0; n < N; n++)
 #pragma unroll
@@ -75,6 +64,32 @@ DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type 
                                          Sweep::join(sums[n][i], Sweep::widen(value), weight);
                              }
                      });
+}
+
+/* Along y, the source's rows are computed as they are needed and never kept.
+ *
+ * A narrow unsigned integer's bits, read as an f32, are its value times 2^-149. With AS_SUBNORMALS
+ * that spares converting it. The weights' range (see takes_coarse_weights) keeps every bit the
+ * same. */
+template <class Sweep, int N, int V>
+DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
+{
+    clear_sums<Sweep>(sums);
+    bool unused = false;
+    coord place = Sweep::place(a, p.at[Y], unused);
+    if (unused)
+        return;
+    span rows = load_span(Sweep::spans(a, p) + place);
+    point first = p;
+    int done = 0;
+#pragma unroll 1
+    do {
+        int count = least(rows.count - done, LANES);
+        first.at[Y] = (coord)rows.start + done;
+        join_rows<Sweep>(a, first, count,
+                         weight_of<Sweep>(a, rows.weights + done + least(lane(), count - 1)), sums);
+        done += LANES;
+    } while (done < rows.count);
     if constexpr (Sweep::AS_SUBNORMALS) {
 #pragma unroll
         for (int n = 0; n < N; n++)
@@ -158,34 +173,66 @@ DEVICE void sweep_scattered(const arguments &a, const point &p, typename Sweep::
     }
 }
 
+/* Joins the part of each point's span that lies in the piece. The points take their taps in step,
+ * so that the loads of all are in flight together. */
+template <class Sweep, int N, int V>
+DEVICE void join_piece(const arguments &a, const span (&spans)[V], coord first, coord end,
+                       typename Sweep::type (&sums)[N][V])
+{
+    using T = typename Sweep::type;
+    constexpr int AT_ONCE = V < 4 ? 4 / V : 1;
+    int cells[V], counts[V], longest = 0;
+    u32 weights[V];
+#pragma unroll
+    for (int i = 0; i < V; i++) {
+        coord start = (coord)spans[i].start, from = most(start, first);
+        counts[i] = (int)opaque(most(least<coord>(start + spans[i].count, end), from) - from);
+        cells[i] = counts[i] > 0 ? (int)(from - first) : 0;
+        weights[i] = spans[i].weights + (counts[i] > 0 ? (u32)(from - start) : 0);
+        longest = most(longest, counts[i]);
+    }
+    longest = warp_extreme<false>(longest);
+#pragma unroll 1
+    for (int done = 0; done < longest; done += AT_ONCE) {
+#pragma unroll
+        for (int step = 0; step < AT_ONCE; step++) {
+#pragma unroll
+            for (int i = 0; i < V; i++) {
+                bool wanted = done + step < counts[i];
+                int tap = wanted ? done + step : 0;
+                T weight = weight_of<Sweep>(a, weights[i] + tap);
+                cell<T, N> source;
+                load_shared<source.BYTES>(source.words, source.at(cells[i] + tap));
+#pragma unroll
+                for (int n = 0; n < N; n++) {
+                    T value = unpack<T>(source.words, n * (int)sizeof(T));
+                    sums[n][i] = wanted ? Sweep::join(sums[n][i], value, weight) : sums[n][i];
+                }
+            }
+        }
+    }
+}
+
 /* Along x, the warp computes the source a piece at a time, and each point joins the part of its
  * span that lies in the piece. So spans of any length need the same memory. */
 template <class Sweep, int N, int V>
 DEVICE void sweep_across(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
 {
-    using T = typename Sweep::type;
     constexpr int SOURCE_V = Sweep::source::V, PIECE = LANES * SOURCE_V;
     clear_sums<Sweep>(sums);
     if (Sweep::skips_row(a, p))
         return;
 
-    coord starts[V], ends[V];
-    u32 weights[V];
+    span spans[V];
+    coord begin = 0, end = 0;
 #pragma unroll
     for (int i = 0; i < V; i++) {
-        span columns = span_across<Sweep>(a, p, i);
-        starts[i] = (coord)columns.start;
-        ends[i] = starts[i] + columns.count;
-        weights[i] = columns.weights;
+        spans[i] = span_across<Sweep>(a, p, i);
+        begin = i == 0 ? (coord)spans[i].start : least(begin, (coord)spans[i].start);
+        end = most(end, (coord)spans[i].start + spans[i].count);
     }
-    coord begin = starts[0], end = ends[0];
-#pragma unroll
-    for (int i = 1; i < V; i++) {
-        begin = least(begin, starts[i]);
-        end = most(end, ends[i]);
-    }
-    begin = warp_least(begin);
-    end = -warp_least(-end);
+    begin = warp_extreme<true>(begin);
+    end = warp_extreme<false>(end);
 #pragma unroll 1
     for (coord first = begin & -SOURCE_V; first < end; first += PIECE) {
         point piece = p;
@@ -194,22 +241,7 @@ DEVICE void sweep_across(const arguments &a, const point &p, typename Sweep::typ
         piece.to = least<coord>(first + PIECE, end);
         fill_piece<Sweep, N>(a, piece);
         __syncwarp();
-#pragma unroll
-        for (int i = 0; i < V; i++) {
-            int from = (int)least<coord>(most(starts[i], first) - first, PIECE);
-            int to = (int)most<coord>(least(ends[i], piece.to) - first, 0);
-            u32 weight_at = weights[i] + (u32)(first - starts[i]);
-#pragma unroll 2
-            for (int k = from; k < to; k++) {
-                T weight = weight_of<Sweep>(a, weight_at + k);
-                cell<T, N> source;
-                load_shared<source.BYTES>(source.words, source.at(k));
-#pragma unroll
-                for (int n = 0; n < N; n++)
-                    sums[n][i] = Sweep::join(sums[n][i],
-                                             unpack<T>(source.words, n * (int)sizeof(T)), weight);
-            }
-        }
+        join_piece<Sweep>(a, spans, first, piece.to, sums);
         __syncwarp();
     }
 }

@@ -2,24 +2,14 @@
  * and its halo into shared memory, then the body. A lane has the same columns in every layer, and
  * HALO_LANES on each side serve only the halo.
  *
- * Beyond walk.cuh's, the stage has TILE_HEIGHT, HALO_LANES and fill_layers(a, tile). A layer has
+ * Beyond walk.cuh's, the stage has tile_height(a), at most TILE_HEIGHT, HALO_LANES and
+ * fill_layers(a, tile). A layer has
  * HALO_Y, HALO_X, BORDER, its bounds top(a), bottom(a), left(a), right(a), and a `sliders` context
  * with prime(row). A windowed layer also has planes(), N of them. */
 #pragma once
 
 #include "cuda/kernels/walk.cuh"
 #include "cuda/kernels/window.cuh"
-
-/* Hides where a bound came from. The compiler's analysis of loops takes very long over nested
- * minima and maxima, and gains nothing by it. */
-DEVICE coord opaque(coord bound)
-{
-#ifdef __CUDA_ARCH__
-    if constexpr (sizeof(coord) == 4)
-        asm("" : "+r"(*(i32 *)&bound));
-#endif
-    return bound;
-}
 
 struct tile {
     point corner; /* the body's first point, with the body's columns wanted */
@@ -137,12 +127,13 @@ struct tile_walk {
         for (coord piece = part; piece < Stage::pieces_in_group(a); piece += parts) {
             coord across, down;
             place_piece<Stage>(a, p, piece, across, down);
-            p.at[Y] = opaque(down * Stage::TILE_HEIGHT);
+            p.at[Y] = opaque(down * Stage::tile_height(a));
             tile t = {stretch_at<Stage>(a, p, across * Stage::width(a))};
             t.corner.from = opaque(t.corner.from);
             t.corner.to = opaque(t.corner.to);
             t.left = t.corner.from - Stage::HALO_LANES * Body::V;
-            t.height = (int)opaque(least<coord>(Stage::TILE_HEIGHT, (coord)a.words[Y] - p.at[Y]));
+            t.height =
+                (int)opaque(least<coord>(Stage::tile_height(a), (coord)a.words[Y] - p.at[Y]));
             Stage::fill_layers(a, t);
             run_band<Stage, Body>(a, t,
                                   [&](int, const point &at, const typename Body::results &results) {

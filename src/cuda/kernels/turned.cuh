@@ -42,7 +42,7 @@ struct turned_load {
     DEVICE void copy_whole_words(const arguments &a, const tile &t, int first, int columns,
                                  int begin, int end)
     {
-        u32 words[IN_FLIGHT][WORD / 4];
+        u32 words[IN_FLIGHT][WORD / 4] = {};
         bool whole[IN_FLIGHT];
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++) {

@@ -6,7 +6,8 @@
  * With ONE_ROUND the grid covers all pieces, which spares a loop that is slow to compile. */
 #pragma once
 
-#include "cuda/kernels/load.cuh"
+#include "cuda/kernels/byte_totals.cuh"
+#include "cuda/kernels/rows.cuh"
 
 /* Sets the axes between the group's and y, and gives the place down of the `index`th rows. */
 template <class Stage>
@@ -43,22 +44,28 @@ DEVICE point stretch_at(const arguments &a, point p, coord x)
     return p;
 }
 
-/* A piece of several rows, or of one row in an ORDERED stage. */
+/* A piece of several rows. */
 template <class Stage, class Take>
-DEVICE void run_piece(const arguments &a, point p, coord x, bool idle, Take take)
+DEVICE void run_piece(const arguments &a, point p, coord x, Take take)
 {
     using Body = typename Stage::body;
-    coord rows = Stage::ONE_ROW ? ((coord)a.words[X] - x + Stage::width(a) - 1) / Stage::width(a)
-                                : (coord)a.words[Y] - p.at[Y];
     nothing context;
-    run_batch<Body, Body::BATCH, Stage::ORDERED>(
-        a, idle ? 0 : (int)least<coord>(rows, Body::BATCH), context,
-        [&](int i) {
-            point row = p;
-            row.at[Y] += Stage::ONE_ROW ? 0 : i;
-            return stretch_at<Stage>(a, row, x + (Stage::ONE_ROW ? i * Stage::width(a) : 0));
-        },
-        take);
+    batch<Body> rows;
+    p = stretch_at<Stage>(a, p, x);
+    rows.aim_alike(a, p);
+    rows.run_down(a, p, (int)least<coord>((coord)a.words[Y] - p.at[Y], Body::BATCH), context, take);
+}
+
+/* Every warp of the block calls this, even one that is `idle`. */
+template <class Stage, class Take>
+DEVICE void run_ordered_piece(const arguments &a, const point &p, coord x, bool idle, Take take)
+{
+    using Body = typename Stage::body;
+    coord stretches = ((coord)a.words[X] - x + Stage::width(a) - 1) / Stage::width(a);
+    nothing context;
+    run_stretches<Body, Body::BATCH, true>(
+        a, idle ? 0 : (int)least<coord>(stretches, Body::BATCH), context,
+        [&](int i) { return stretch_at<Stage>(a, p, x + i * Stage::width(a)); }, take);
 }
 
 /* Nearly all pieces of one long row are far from its ends, and get code that tests nothing. The
@@ -80,12 +87,14 @@ DEVICE void run_piece_of_row(const arguments &a, point p, coord x, Take take)
             inner.inner = true;
             return inner;
         };
-        run_batch<Body>(a, Body::BATCH, context, inner_stretch, take);
+        batch<Body> stretches;
+        stretches.aim_alike(a, inner_stretch(0));
+        stretches.run(a, Body::BATCH, context, inner_stretch, take);
         return;
     }
 #pragma unroll 1
     for (coord end = least<coord>(p.to, (coord)a.words[X]); x < end; x += WIDTH)
-        run_batch<Body, 1>(
+        run_stretches<Body, 1>(
             a, 1, context, [&](int) { return stretch_at<Stage>(a, p, x); }, take);
 }
 
@@ -94,7 +103,7 @@ template <class Stage, class Totals>
 DEVICE void run_finish(const arguments &a, const point &p, Totals &totals)
 {
     using Finish = typename Stage::finish;
-    run_batch<Finish>(
+    run_stretches<Finish>(
         a, 1, totals, [&](int) { return p; },
         [](int, const point &, const typename Finish::results &) {});
 }
@@ -119,10 +128,12 @@ struct flat_walk {
             place_piece<Stage>(a, p, idle ? 0 : first + own, across, down);
             coord x = across * Stage::width(a) * (Stage::ONE_ROW ? Body::BATCH : 1);
             p.at[Y] = down * Body::BATCH;
-            if constexpr (Stage::ONE_ROW && !Stage::ORDERED)
+            if constexpr (Stage::ORDERED)
+                run_ordered_piece<Stage>(a, p, x, idle, take_row);
+            else if constexpr (Stage::ONE_ROW)
                 run_piece_of_row<Stage>(a, p, x, take_row);
             else
-                run_piece<Stage>(a, p, x, idle, take_row);
+                run_piece<Stage>(a, p, x, take_row);
             if constexpr (Stage::ONE_ROUND)
                 break;
         }

@@ -1,6 +1,6 @@
 /* Small windows, which slide down a plane of shared memory through registers. A window is a struct
  * that the emitter writes: WIDTH, HEIGHT, SEPARABLE, type, none(), widen(value), and
- * join(sum, value, index of the weight). */
+ * join(sum, value, index of the weight, whether the sum is still none()). */
 #pragma once
 
 #include "cuda/kernels/point.cuh"
@@ -60,7 +60,7 @@ struct __align__(16) plane
 };
 
 /* Three ways to take a row of the source. Each has COLUMNS sums a lane, and fold(sum, i, first)
- * joins the row's values for sum i, with the weights from `first` on. */
+ * joins the row's values for sum i, with the weights from `first` on. Weight 0 starts a sum. */
 template <class Window, int V>
 struct by_points {
     using Sum = typename Window::type;
@@ -89,7 +89,7 @@ struct by_points {
     {
 #pragma unroll
         for (int j = 0; j < Window::WIDTH; j++)
-            sum = Window::join(sum, values[i + j], first + j);
+            sum = Window::join(sum, values[i + j], first + j, first + j == 0);
         return sum;
     }
 };
@@ -139,7 +139,7 @@ struct by_pairs : row_of_bytes<Window, V> {
         int start = this->START + i / 2 * 4 + i % 2 - 1;
 #pragma unroll
         for (int j = 0; j < Window::WIDTH; j++)
-            sum = Window::join(sum, word_at(this->words, start + j), first + j);
+            sum = Window::join(sum, word_at(this->words, start + j), first + j, first + j == 0);
         return sum;
     }
 };
@@ -166,7 +166,7 @@ struct slider {
                 int down = HEIGHT - 1 - k;
                 Sum sum = down == 0 ? Window::none() : sums[(k + 1) % HEIGHT][i];
                 if constexpr (Window::SEPARABLE)
-                    sums[k][i] = Window::join(sum, across, WIDTH + down);
+                    sums[k][i] = Window::join(sum, across, WIDTH + down, down == 0);
                 else
                     sums[k][i] = row.fold(sum, i, down * WIDTH);
             }

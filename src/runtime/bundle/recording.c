@@ -136,7 +136,7 @@ static weft_status visit_stages(const struct request *request, struct kernel_vis
         return status;
     for (int i = 0; i < schedule.stage_count && !status; i++) {
         struct kernel kernel;
-        status = kernel_emit(&kernel, &schedule.stages[i], error);
+        status = kernel_emit(&kernel, &schedule.stages[i], 0, error);
         if (status)
             break;
         status = visitor.visit(kernel.source, visitor.context, error);
