@@ -27,7 +27,8 @@ struct columns columns_of(const struct spans *spans, int64_t count, i32 *tables)
         starts[i] = (i32)(span.start - spans->begin);
         counts[i] = span.count;
         for (int64_t tap = 0; tap < longest; tap++)
-            column[tap * COLUMN_GROUP] = tap < span.count ? table[span.weights + tap] : -0.0F;
+            column[tap * COLUMN_GROUP] =
+                tap < span.count ? table[span.weights + tap * spans->weight_step] : -0.0F;
     }
     return (struct columns){
         starts, counts, weights, longest, {spread(starts, padded, 8), spread(starts, padded, 16)}};

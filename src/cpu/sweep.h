@@ -39,6 +39,20 @@ static inline const char *sweep_weights(const struct worker *worker, const struc
            first * plan->size;
 }
 
+/* The weights of a span from its tap `first` on, side by side: in `room` if they lie apart. */
+static inline const char *span_weights(const struct worker *worker, const struct sweep_plan *plan,
+                                       struct span span, int64_t first,
+                                       union scalar room[LONGEST_INTERLEAVED])
+{
+    int64_t step = plan->sweep->weight_step;
+    const char *weights = sweep_weights(worker, plan, span.weights + first * step);
+    if (step == 1)
+        return weights;
+    worker->loops->copies[size_class(plan->size)]((char *)room, plan->size, weights,
+                                                  step * plan->size, span.count - first);
+    return (const char *)room;
+}
+
 static inline taps_loop *sweep_loop(const struct worker *worker, const struct sweep_plan *plan,
                                     enum scalar_type from)
 {

@@ -55,7 +55,8 @@ static void look_up_spans(const struct worker *worker, const struct sweep_plan *
         tile->method = BY_PICKING;
     } else if (plan->columns) {
         tile->method = BY_COLUMNS;
-        struct spans all = {tile->spans, NULL, sweep_weights(worker, plan, 0), source.begin};
+        struct spans all = {tile->spans, NULL, sweep_weights(worker, plan, 0), source.begin,
+                            .weight_step = plan->sweep->weight_step};
         tile->columns = columns_of(&all, strip->count, (i32 *)(worker->scratch + plan->columns));
     }
 }
@@ -64,10 +65,11 @@ static void slide(const struct worker *worker, const struct sweep_plan *plan, st
                   char *out, const char *source, int64_t count)
 {
     const char *sources[MAX_TAPS];
+    union scalar room[LONGEST_INTERLEAVED];
     for (int64_t done = 0; done < span.count; done += MAX_TAPS) {
         struct taps taps = {.count = (int)smaller(MAX_TAPS, span.count - done),
                             .sources = sources,
-                            .weights = sweep_weights(worker, plan, span.weights + done),
+                            .weights = span_weights(worker, plan, span, done, room),
                             .partial = done ? out : NULL,
                             .start = plan->start};
         for (int i = 0; i < taps.count; i++)
@@ -113,8 +115,9 @@ static void take_in(struct worker *worker, const struct step *step, const struct
         } else if (tile->method == BY_COLUMNS) {
             worker->loops->columns((f32 *)out, (const f32 *)source, &tile->columns, strip->count);
         } else {
-            struct spans spans = {tile->spans, source,   sweep_weights(worker, plan, 0),
-                                  part.begin,  part.end, plan->start};
+            struct spans spans = {
+                tile->spans, source,      sweep_weights(worker, plan, 0), part.begin,
+                part.end,    plan->start, plan->sweep->weight_step};
             (tile->method == BY_PICKING
                  ? worker->loops->picks[size_class(plan->size)]
                  : worker->loops->spans[plan->combine][plan->type])(out, &spans, strip->count);

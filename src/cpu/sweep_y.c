@@ -97,9 +97,10 @@ static void run_sweep_y(struct worker *worker, const struct step *step, const st
     const struct span *next = &spans[smaller(at + 1, plan->sweep->length - 1)];
     worker->next_y = next->start + next->count - span.start - span.count;
     int64_t first_turn = span.start % ring_rows;
+    union scalar room[LONGEST_INTERLEAVED];
     for (int64_t done = 0; done < span.count; done += ring_rows) {
         struct taps taps = {.count = (int)smaller(ring_rows, span.count - done),
-                            .weights = sweep_weights(worker, plan, span.weights + done),
+                            .weights = span_weights(worker, plan, span, done, room),
                             .start = plan->start};
         for (int64_t i = 0, turn = first_turn; i < taps.count; i++) {
             int64_t y = span.start + done + i;

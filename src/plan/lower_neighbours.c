@@ -141,6 +141,7 @@ static struct sweep describe_sweep(struct draft *draft, const struct mapping *ma
                           .type = node->type,
                           .spans = planner->nodes[id].table,
                           .weights = planner->nodes[id].weights,
+                          .weight_step = planner->nodes[id].weight_step,
                           .longest = planner->nodes[id].longest,
                           .length = node->shape.sizes[node->axis],
                           .source_length = source->shape.sizes[node->axis],

@@ -41,7 +41,7 @@ struct sink {
 
 struct node_plan {
     const char *cut; /* why it is kept in a temporary; NULL while it fuses */
-    int32_t temporary, table, weights;
+    int32_t temporary, table, weights, weight_step;
     int32_t longest; /* of a sweep's spans */
     int32_t level;   /* of the stage that writes the temporary */
     bool queued;

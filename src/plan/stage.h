@@ -15,6 +15,8 @@ enum {
     MAX_CHAIN = 3,
     MAX_FIELDS = 32,
     MAX_HALO = 8,
+    INTERLEAVED_SPANS = 32,
+    LONGEST_INTERLEAVED = 64,
     ORDERED_SPAN = 256
 };
 
@@ -124,7 +126,10 @@ struct sweep {
     enum scalar_type type; /* of the results and the weights */
     int32_t layer;
     int32_t spans, weights; /* buffers */
-    int32_t longest;        /* the largest count of any span */
+    /* From one weight of a span to the next. Neighbouring spans of up to LONGEST_INTERLEAVED may
+     * interleave theirs, so that a warp reads a tap of all its points together; else it is 1. */
+    int32_t weight_step;
+    int32_t longest; /* the largest count of any span */
     int64_t length, source_length;
     struct chain chain;
     struct chain

@@ -60,6 +60,20 @@ static bool has_own_weights(const struct span_walk *walk, int64_t index)
     return walk->rule->weighted && (index == 0 || !walk->rule->same_weights);
 }
 
+/* Where the weights of the next span go, and the size of the table so far. */
+struct weight_places {
+    int64_t step, group, end;
+};
+
+/* With a step, that many neighbouring spans form a group, whose weights lie tap by tap. */
+static int64_t place_weights(struct weight_places *places, int64_t index, int64_t count)
+{
+    if (index % places->step == 0)
+        places->group = places->end;
+    places->end = larger(places->end, places->group + count * places->step);
+    return places->group + index % places->step;
+}
+
 void tables_of_sweep(struct planner *planner, node_id id)
 {
     struct node_plan *plan = &planner->nodes[id];
@@ -67,14 +81,18 @@ void tables_of_sweep(struct planner *planner, node_id id)
         return;
     const struct node *sweep = planned_node(planner, id);
     struct span_walk walk = span_walk_of(planner, sweep);
-    int64_t weights = 0;
+    struct weight_places packed = {1}, interleaved = {INTERLEAVED_SPANS};
     int64_t longest = 0;
-    for (int64_t i = 0; i < walk.count && walk.count <= INT32_MAX && weights <= INT32_MAX; i++) {
+    for (int64_t i = 0; i < walk.count && larger(walk.count, packed.end) <= INT32_MAX; i++) {
         int64_t start;
         int64_t count = run_at(&walk, i, &start, NULL);
-        weights += has_own_weights(&walk, i) ? count : 0;
+        place_weights(&packed, i, has_own_weights(&walk, i) ? count : 0);
+        place_weights(&interleaved, i, count);
         longest = larger(longest, count);
     }
+    bool interleaves = walk.along_width && has_own_weights(&walk, 1) &&
+                       longest <= LONGEST_INTERLEAVED && interleaved.end <= INT32_MAX;
+    int64_t weights = interleaves ? interleaved.end : packed.end;
     if (larger(walk.count, larger(weights, longest)) > INT32_MAX) {
         planner->status =
             fail(planner->error, WEFT_OVER_LIMIT,
@@ -83,6 +101,7 @@ void tables_of_sweep(struct planner *planner, node_id id)
         return;
     }
     plan->longest = (int32_t)longest;
+    plan->weight_step = interleaves ? INTERLEAVED_SPANS : 1;
     plan->table = add_table(planner, id, walk.count * (int64_t)sizeof(struct span));
     plan->weights = add_table(planner, id, weights * scalar_size(sweep->type));
 }
@@ -96,17 +115,17 @@ static void fill_sweep(struct planner *planner, node_id id)
     double *exact = planner_allocate(planner, &planner->arena, plan->longest, sizeof *exact);
     struct span_walk walk = span_walk_of(planner, sweep);
     bool coarse = takes_coarse_weights(planned_node(planner, sweep->operands[0])->type);
-    uint32_t filled = 0;
+    struct weight_places places = {plan->weight_step};
     for (int64_t i = 0; exact && i < walk.count; i++) {
         bool own = has_own_weights(&walk, i);
         spans[i].count = (int32_t)run_at(&walk, i, &spans[i].start, own ? exact : NULL);
-        spans[i].weights = own ? filled : 0;
-        for (int32_t k = 0; own && k < spans[i].count; k++, filled++) {
+        spans[i].weights = own ? (uint32_t)place_weights(&places, i, spans[i].count) : 0;
+        for (int32_t k = 0; own && k < spans[i].count; k++) {
+            int64_t at = spans[i].weights + k * places.step;
             if (sweep->type == SCALAR_f32)
-                ((float *)weights)[filled] =
-                    coarse && fabs(exact[k]) < 0x1p-96 ? 0 : (float)exact[k];
+                ((float *)weights)[at] = coarse && fabs(exact[k]) < 0x1p-96 ? 0 : (float)exact[k];
             else
-                ((double *)weights)[filled] = exact[k];
+                ((double *)weights)[at] = exact[k];
         }
     }
 }

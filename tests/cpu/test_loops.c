@@ -272,9 +272,13 @@ static void check_spans_loop(enum combine combine, enum scalar_type type)
 {
     struct span list[MOST_POINTS];
     int64_t length = make_spans(list, 1.5, 9), middle = length / 2;
-    struct spans spans = {
-        list,   inside(&sources[0]),           combine ? NULL : inside(&sources[1]), 0,
-        length, scalar_identity(combine, type)};
+    struct spans spans = {list,
+                          inside(&sources[0]),
+                          combine ? NULL : inside(&sources[1]),
+                          0,
+                          length,
+                          scalar_identity(combine, type),
+                          1};
     fill_awkward(&seeded, inside(&sources[0]), type, length);
     fill_small(&seeded, inside(&sources[1]), type, length);
     plain->spans[combine][type](inside(&expected), &spans, count);
@@ -312,7 +316,7 @@ static void check_columns(double scale, int longest)
     int64_t length = make_spans(list, scale, longest);
     fill_awkward(&seeded, source, SCALAR_f32, length + BLOCK);
     fill_small(&seeded, weights, SCALAR_f32, whole + longest);
-    struct spans spans = {list, source, weights, 0, length, {.as_f32 = -0.0F}};
+    struct spans spans = {list, source, weights, 0, length, {.as_f32 = -0.0F}, 1};
     struct columns columns = columns_of(&spans, count, tables);
     plain->spans[COMBINE_ADD][SCALAR_f32](inside(&expected), &spans, count);
     fill_guards(&got);

@@ -61,10 +61,6 @@ inline int __syncthreads_or(int vote)
     return any;
 }
 
-inline void __threadfence()
-{
-}
-
 inline const unsigned *standin_meet(unsigned mask, unsigned offer)
 {
     if (mask != ~0U)

@@ -101,6 +101,7 @@ struct spans {
     const void *weights; /* NULL when all are 1 */
     int64_t begin, end;
     union scalar start;
+    int64_t weight_step; /* as in struct sweep */
 };
 typedef void spans_loop(void *out, const struct spans *spans, int64_t count);
 

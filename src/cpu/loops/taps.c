@@ -63,9 +63,10 @@ FOR_INTEGERS(DEFINE_SHIFT, _)
             int64_t end = smaller(span.start + span.count, spans->end);                            \
             T so_far = span.start < spans->begin ? ((T *)out)[i] : spans->start.as_##T;            \
             for (int64_t at = larger(span.start, spans->begin); at < end; at++)                    \
-                so_far =                                                                           \
-                    TAKE_##combine(T, source[at - spans->begin],                                   \
-                                   weights ? weights[span.weights + at - span.start] : 1, so_far); \
+                so_far = TAKE_##combine(                                                           \
+                    T, source[at - spans->begin],                                                  \
+                    weights ? weights[span.weights + (at - span.start) * spans->weight_step] : 1,  \
+                    so_far);                                                                       \
             ((T *)out)[i] = so_far;                                                                \
         }                                                                                          \
     }

@@ -160,13 +160,30 @@ static void emit_constants(struct emitter *emitter, int32_t layer)
     emit(emitter, "    };\n");
 }
 
-/* A function of the layer that calls the one of that name on each packed load. */
-static void emit_for_packed_loads(struct emitter *emitter, int32_t layer, const char *name)
+static bool is_packed_load(const struct emitter *emitter, int32_t layer, int32_t index)
 {
-    emit(emitter, "    DEVICE void %s(const arguments &a, const point &p, fetched &f) {\n", name);
-    for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++)
-        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
-            emit(emitter, "        f.pixels%d.%s(a, p);\n", i, name);
+    return is_fetched(emitter, layer, index) && transfer_in(emitter, layer, index) == MOVE_PACKED;
+}
+
+static void emit_for_packed_loads(struct emitter *emitter, int32_t layer)
+{
+    int32_t count = emitter->stage->layers[layer].access_count;
+    emit(emitter, "    DEVICE bool covers(const arguments &a, const point &p) { return true");
+    for (int32_t i = 0; i < count; i++)
+        if (is_packed_load(emitter, layer, i))
+            emit(emitter, " & decltype(fetched::pixels%d)::covers(a, p)", i);
+    emit(emitter, "; }\n    DEVICE void aim(const arguments &a, const point &p, fetched &f) {\n");
+    for (int32_t i = 0; i < count; i++)
+        if (is_packed_load(emitter, layer, i))
+            emit(emitter, "        f.pixels%d.aim(a, p);\n", i);
+    emit(emitter, "    }\n    template <int ROWS>\n"
+                  "    DEVICE void complete(const arguments &a, const point *p, fetched *f) {\n");
+    for (int32_t i = 0; i < count; i++)
+        if (is_packed_load(emitter, layer, i))
+            emit(emitter,
+                 "        decltype(f->pixels%d)::template complete<ROWS>(a, p, [&](int i) { return "
+                 "&f[i].pixels%d; });\n",
+                 i, i);
     emit(emitter, "    }\n");
 }
 
@@ -179,15 +196,7 @@ void emit_loading(struct emitter *emitter, int32_t layer)
         if (is_fetched(emitter, layer, i))
             emit_fetched(emitter, layer, i);
     emit(emitter,
-         "    };\n    DEVICE bool covers(const arguments &a, const point &p) { return true");
-    for (int32_t i = 0; i < of->access_count; i++)
-        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) == MOVE_PACKED)
-            emit(emitter, " & decltype(fetched::pixels%d)::covers(a, p)", i);
-    emit(emitter, "; }\n    DEVICE void expect(const arguments &a, const point &p) {");
-    for (int32_t i = 0; i < of->access_count; i++)
-        if (is_fetched(emitter, layer, i) && transfer_in(emitter, layer, i) != MOVE_TURNED)
-            emit(emitter, " prefetch_first_point<access%d_%d>(a, p);", layer, i);
-    emit(emitter, " }\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
+         "    };\n    DEVICE void fetch(const arguments &a, const point &p, fetched &f) {\n");
     for (int32_t i = 0; i < of->access_count; i++) {
         bool packed = moves_pixels(transfer_in(emitter, layer, i));
         if (is_fetched(emitter, layer, i) && packed)
@@ -197,8 +206,7 @@ void emit_loading(struct emitter *emitter, int32_t layer)
             emit(emitter, "        f.field%d_%d.fetch(a, p);\n", i, k);
     }
     emit(emitter, "    }\n");
-    emit_for_packed_loads(emitter, layer, "aim");
-    emit_for_packed_loads(emitter, layer, "complete");
+    emit_for_packed_loads(emitter, layer);
 }
 
 void emit_turning(struct emitter *emitter, int32_t layer)

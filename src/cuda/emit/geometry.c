@@ -13,7 +13,8 @@ enum {
     MOST_TURNED_BYTES = 24,
     SHARED_BYTES = 44 << 10,
     ROOMY_BYTES = 32 << 10, /* six blocks of this fit on a multiprocessor */
-    MOST_TILE_ROWS = 64
+    MOST_TILE_ROWS = 64,
+    MOST_SWEPT_ROWS = 32 /* these can differ much in cost */
 };
 
 /* Of one point. */
@@ -81,7 +82,8 @@ static void fit_tile(struct geometry *geometry, const struct stage *stage, int p
         else
             break;
     }
-    for (; !geometry->turns && rows < MOST_TILE_ROWS; rows += geometry->warps) {
+    int most_rows = geometry->swept ? MOST_SWEPT_ROWS : MOST_TILE_ROWS;
+    for (; !geometry->turns && rows < most_rows; rows += geometry->warps) {
         struct geometry taller = *geometry;
         taller.tallest_tile += geometry->warps;
         if (shared_bytes(&taller, stage) <= ROOMY_BYTES)
@@ -181,7 +183,7 @@ static int choose_least_blocks(const struct geometry *geometry, const struct sta
             work += work_in(&stage->layers[i]);
     if (work > LIGHT_WORK || totals_size(stage) > LIGHT_TOTALS_BYTES)
         return 1;
-    return (geometry->tiled || geometry->swept || geometry->across ? 24 : 32) / geometry->warps;
+    return (geometry->swept ? 20 : geometry->tiled || geometry->across ? 24 : 32) / geometry->warps;
 }
 
 struct geometry geometry_of(const struct stage *stage, bool across, int resident)
@@ -192,9 +194,9 @@ struct geometry geometry_of(const struct stage *stage, bool across, int resident
         geometry.swept |= stage->layers[i].kind == LAYER_SWEPT;
     }
     geometry.turns = should_turn(stage);
-    geometry.tiled |= geometry.turns;
-    geometry.one_row = !geometry.tiled && !geometry.swept && !across &&
-                       points_in(stage, stage->group_rank, stage->rank - 1) == 1;
+    geometry.tiled |= geometry.turns || geometry.swept;
+    geometry.one_row =
+        !geometry.tiled && !across && points_in(stage, stage->group_rank, stage->rank - 1) == 1;
     (geometry.tiled ? fit_tile : fit_block)(&geometry, stage, choose_points(&geometry, stage));
     geometry.has_inner = work_in(&stage->layers[stage->body]) <= LIGHT_WORK;
     geometry.least_blocks = choose_least_blocks(&geometry, stage);

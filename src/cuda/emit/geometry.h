@@ -10,7 +10,7 @@ enum { LANES = 32, TURNED_ROWS = 32 };
 struct geometry {
     /* These select code. */
     bool wide;      /* coordinates or strides need 64 bits */
-    bool tiled;     /* the stage has windows, or it turns */
+    bool tiled;     /* the stage has windows or sweeps, or it turns */
     bool turns;     /* see kernels/turned.cuh */
     bool swept;     /* it has sweeps */
     bool across;    /* see plan/across.h; a group is then a strip */

@@ -40,6 +40,7 @@ static void emit_sweep(struct emitter *emitter, int32_t layer, int32_t index)
          "    DEVICE const type *weights(const arguments &a) { return (type *)a.words[%d]; "
          "}\n",
          add_patched_word(emitter, PATCH_BUFFER, sweep->weights, 0));
+    emit_number(emitter, "weight_step", sweep->weight_step);
     emit(emitter,
          "    DEVICE const span *spans(const arguments &a, const point &p) "
          "{ return (span *)a.words[%d]",
@@ -159,6 +160,11 @@ static void emit_sliders(struct emitter *emitter, int32_t layer)
             tallest = larger(tallest, of->instructions[i].window->height);
         }
     }
+    for (int32_t i = 0; i < of->sweep_count; i++)
+        if (of->sweeps[i].along_x)
+            emit(emitter, "    sweep_%s<sweep%d_%d, %d> sweep%d;\n",
+                 emitter->geometry.layers[of->sweeps[i].layer].scattered ? "scattered" : "across",
+                 layer, i, emitter->geometry.layers[layer].points, i);
     emit(emitter, "    __device__ __forceinline__ void advance(int rows_to_go) {\n");
     for (int32_t i = 0; i < of->instruction_count; i++) {
         if (of->instructions[i].kind == DO_WINDOW) {
@@ -166,8 +172,11 @@ static void emit_sliders(struct emitter *emitter, int32_t layer)
             emit_take_row(emitter, &of->instructions[i], i);
         }
     }
-    emit(emitter,
-         "        row++;\n    }\n    __device__ __forceinline__ void prime(int first) {\n");
+    emit(emitter, "        row++;\n    }\n    __device__ __forceinline__ void prime(const "
+                  "arguments &a, const point &p, int first) {\n");
+    for (int32_t i = 0; i < of->sweep_count; i++)
+        if (of->sweeps[i].along_x)
+            emit(emitter, "        sweep%d.prime(a, p);\n", i);
     for (int32_t i = 0; i < of->instruction_count; i++)
         if (of->instructions[i].kind == DO_WINDOW)
             emit(emitter, "        window%d.clear();\n", i);
@@ -196,11 +205,10 @@ void emit_neighbour_calls(struct emitter *emitter, int32_t layer)
         const struct sweep *sweep = &of->sweeps[i];
         emit(emitter, "        %s swept%d[%d][V];\n", scalar_name(sweep->type), i,
              emitter->stage->layers[sweep->layer].result_count);
-        emit(emitter, "        sweep_%s<sweep%d_%d>(a, p, swept%d);\n",
-             !sweep->along_x                                    ? "down"
-             : emitter->geometry.layers[sweep->layer].scattered ? "scattered"
-                                                                : "across",
-             layer, i, i);
+        if (sweep->along_x)
+            emit(emitter, "        context.sweep%d.run(a, p, swept%d);\n", i, i);
+        else
+            emit(emitter, "        sweep_down<sweep%d_%d>(a, p, swept%d);\n", layer, i, i);
     }
     if (emitter->geometry.tiled && (of->kind == LAYER_WINDOWED || of->kind == LAYER_BODY))
         emit(emitter, "        context.advance(0);\n");

@@ -204,8 +204,10 @@ static int points_for_totals(const struct stage *stage, int points)
 int choose_points(const struct geometry *geometry, const struct stage *stage)
 {
     int points = geometry->tiled ? MOST_POINTS / 2 : MOST_POINTS;
+    bool has_windows = false;
     for (int32_t i = 0; i < stage->layer_count; i++) {
         const struct layer *layer = &stage->layers[i];
+        has_windows |= layer->kind == LAYER_WINDOWED;
         if (layer->kind != LAYER_SWEPT &&
             (layer->kind != LAYER_FINISH || stage->kind == STAGE_SCAN))
             points = points_for_layer(stage, layer, points);
@@ -214,7 +216,7 @@ int choose_points(const struct geometry *geometry, const struct stage *stage)
         points = (int)smaller(points, stage->accumulator_count > 4 ? 1 : 4);
     if (geometry->across)
         points = points_for_totals(stage, points);
-    int64_t row = stage->sizes[stage->rank - 1] + (geometry->tiled ? 2 * MAX_HALO : 0);
+    int64_t row = stage->sizes[stage->rank - 1] + (has_windows ? 2 * MAX_HALO : 0);
     while (points > 1 && row <= points * LANES / 2 &&
            points_in(stage, 0, stage->rank) >= MANY_POINTS)
         points /= 2;

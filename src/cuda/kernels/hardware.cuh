@@ -46,13 +46,13 @@ DEVICE int warp()
 }
 
 template <class T>
-DEVICE T least(T a, T b)
+DEVICE constexpr T least(T a, T b)
 {
     return a < b ? a : b;
 }
 
 template <class T>
-DEVICE T most(T a, T b)
+DEVICE constexpr T most(T a, T b)
 {
     return a > b ? a : b;
 }

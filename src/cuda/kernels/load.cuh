@@ -10,6 +10,11 @@
 
 #include "cuda/kernels/point.cuh"
 
+template <int ROWS>
+struct row_starts {
+    i64 at[ROWS];
+};
+
 /* The packed pixels of a lane's V points, moved in aligned chunks whatever their own alignment.
  * UNIT is a type that pixels are aligned to. With SHIFT 1, two points share a pixel, and PHASE is 1
  * if the first point is the second of its pair. */
@@ -17,6 +22,7 @@ template <class Access, int V, int PIXEL, class Unit, int SHIFT, int PHASE>
 struct packed_load {
     static constexpr int COUNT = ((V - 1 + PHASE) >> SHIFT) + 1;
     static constexpr int BYTES = (COUNT * PIXEL + 3) / 4 * 4, CHUNK = chunk_size(BYTES);
+    static constexpr int UNITS = PIXEL / sizeof(Unit), LANE_UNITS = COUNT * UNITS;
     static constexpr bool MAY_SKEW = CHUNK > sizeof(Unit);
     u32 words[(BYTES + CHUNK) / 4];
     int skew;            /* bytes between the first chunk and the first pixel */
@@ -89,36 +95,65 @@ struct packed_load {
             load_global_if<CHUNK>(reaches, words + BYTES / 4, address + BYTES);
     }
 
-    __device__ __forceinline__ void complete(const arguments &a, const point &p)
+    /* `load_of(i)` is that of row i. */
+    template <int ROWS, class LoadOf>
+    DEVICE void complete(const arguments &a, const point *p, LoadOf load_of)
     {
-        if (irregular == 0)
+        const packed_load &aimed = *load_of(0);
+        if (aimed.irregular == 0)
             return;
-        if constexpr (MAY_SKEW)
-            drop_bytes<BYTES / 4, CHUNK, sizeof(Unit)>(words, skew);
-        if (edges == 0)
-            return;
-        gather(a, Access::row(a, p, offset) - offset, p.at[X] - lane() * V, p.from, p.to, edges);
-        if (edges >> lane() & 1)
-            load_shared<BYTES>(words, warp_memory() + lane() * BYTES);
-        __syncwarp();
+        if constexpr (MAY_SKEW) {
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                drop_bytes<BYTES / 4, CHUNK, sizeof(Unit)>(load_of(i)->words, load_of(i)->skew);
+        }
+        /* A round takes neighbouring lanes, as many as the warp has loads and memory for. */
+        constexpr int OWNERS = most(least(LANES / ROWS, 2 * LANES / LANE_UNITS), 1);
+#pragma unroll 1
+        for (u32 edges = aimed.edges; edges;) {
+            int first = __ffs(edges) - 1;
+            row_starts<ROWS> rows;
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                rows.at[i] = Access::row(a, p[i]);
+            gather<ROWS, OWNERS>(a, rows, p->at[X] + (first - lane()) * V, p->from, p->to);
+            if ((u32)(lane() - first) < OWNERS && edges >> lane() & 1) {
+#pragma unroll
+                for (int i = 0; i < ROWS; i++)
+                    load_shared<BYTES>(load_of(i)->words,
+                                       warp_memory() + (i * OWNERS + lane() - first) * BYTES);
+            }
+            __syncwarp();
+            edges &= ~(u32)(((1ULL << OWNERS) - 1) << first);
+        }
     }
 
-    /* The whole warp brings the pixels of the lanes in `edges` to its memory, a unit each. Kept out
-     * of line, since each copy of its loops would cost much time to compile. */
-    static __device__ __noinline__ void gather(const arguments &a, i64 row, coord left, coord from,
-                                               coord to, u32 edges)
+    /* The whole warp brings the pixels of OWNERS lanes, from `left` on, to its memory: a unit each,
+     * and all rows at once. Kept out of line, since each copy would cost much time to compile. */
+    template <int ROWS, int OWNERS>
+    static __device__ __noinline__ void gather(const arguments &a, row_starts<ROWS> rows,
+                                               coord left, coord from, coord to)
     {
-        constexpr int UNITS = PIXEL / sizeof(Unit);
-#pragma unroll 1
-        for (; edges; edges &= edges - 1) {
-            int owner = __ffs(edges) - 1;
-#pragma unroll 1
-            for (int i = lane(); i < COUNT * UNITS; i += LANES) {
-                coord x = left + owner * V + in_memory(i / UNITS << SHIFT) - PHASE;
-                coord column = Access::column(a, most(least<coord>(x, to - 1), from));
-                ((Unit *)(warp_memory() + owner * BYTES))[i] = read_global<Unit>(
-                    row + (i64)column * Access::stride(a) + i % UNITS * sizeof(Unit));
-            }
+        constexpr int TURNS = (OWNERS * LANE_UNITS + LANES - 1) / LANES;
+        Unit units[TURNS][ROWS], *places[TURNS];
+#pragma unroll
+        for (int turn = 0; turn < TURNS; turn++) {
+            u32 index = least(turn * LANES + lane(), OWNERS * LANE_UNITS - 1);
+            int owner = index / LANE_UNITS, unit = index % LANE_UNITS;
+            coord x = left + owner * V + in_memory(unit / UNITS << SHIFT) - PHASE;
+            coord column = Access::column(a, most(least<coord>(x, to - 1), from));
+            i64 in_row = (i64)column * Access::stride(a) + unit % UNITS * sizeof(Unit);
+            places[turn] = (Unit *)(warp_memory() + owner * BYTES) + unit;
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                units[turn][i] = read_global<Unit>(rows.at[i] + in_row);
+        }
+#pragma unroll
+        for (int turn = 0; turn < TURNS; turn++) {
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                if (turn * LANES + lane() < OWNERS * LANE_UNITS)
+                    places[turn][i * OWNERS * BYTES / sizeof(Unit)] = units[turn][i];
         }
         __syncwarp();
     }
@@ -157,12 +192,6 @@ struct field_load {
         return values[COUNT == 1 ? 0 : i];
     }
 };
-
-template <class Access>
-DEVICE void prefetch_first_point(const arguments &a, const point &p)
-{
-    prefetch(Access::row(a, p, (i64)Access::column(a, wanted_x(p, 0)) * Access::stride(a)));
-}
 
 template <class Access>
 DEVICE i64 position(const arguments &a, const point &p, int i)

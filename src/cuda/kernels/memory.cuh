@@ -154,19 +154,25 @@ DEVICE void write_global(i64 to, T value)
     }
 }
 
-DEVICE void prefetch(i64 address)
-{
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
-/* For a plan's tables, which no kernel writes: the compiler may move and share these reads. */
+/* For a plan's tables, which no kernel writes: the compiler may move and share these reads, and the
+ * first cache keeps them in preference to the pixels that stream through it. */
 template <class T>
-DEVICE T read_constant(const T *from)
+DEVICE T read_table(const T *from)
 {
 #ifdef __CUDA_ARCH__
-    return __ldg(from);
+    as_words<T> loaded;
+    u32 *w = loaded.words;
+    if constexpr (sizeof(T) == 16)
+        asm("ld.global.nc.L1::evict_last.v4.u32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
+            : "l"(from));
+    else if constexpr (sizeof(T) == 8)
+        asm("ld.global.nc.L1::evict_last.v2.u32 {%0, %1}, [%2];"
+            : "=r"(w[0]), "=r"(w[1])
+            : "l"(from));
+    else
+        asm("ld.global.nc.L1::evict_last.u32 %0, [%1];" : "=r"(w[0]) : "l"(from));
+    return loaded.value;
 #else
     return *from;
 #endif

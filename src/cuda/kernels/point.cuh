@@ -8,10 +8,9 @@
  * in four calls, so that the loads of BATCH rows can be in flight together:
  *   aim(a, p, fetched)        finds how the lane loads; this serves every row of the same columns
  *   fetch(a, p, fetched)      starts the loads, and waits for none
- *   complete(a, p, fetched)   lines them up, and fetches what lies at an edge
+ *   complete<N>(a, p, fetched) for arrays of N rows aimed alike: lines them up, and fetches edges
  *   compute(a, p, fetched, constants, context, results)
  * covers(a, p) says whether the loads of points p.from to p.to lie well within their rows.
- * expect(a, p) asks the cache for what a later fetch will load.
  * Making a `constants` loads what is the same at every point.
  * All the lanes of a warp make each call together. */
 #pragma once

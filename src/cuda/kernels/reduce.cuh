@@ -50,22 +50,30 @@ DEVICE Totals read_fresh(const Totals *from)
     return totals;
 }
 
+/* Counts up to `last` and then back to 0. Whoever counts later sees what the warp wrote before. */
+DEVICE u32 count_arrival(u32 *counter, u32 last)
+{
+#ifdef __CUDA_ARCH__
+    u32 before;
+    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(counter), "r"(last)
+                 : "memory");
+    return before;
+#else
+    return atomicInc(counter, last);
+#endif
+}
+
 /* Publishes the totals of the first WRITERS threads, and tells the whole block whether it was the
  * last to do so. */
 template <int WRITERS, class Totals>
 DEVICE bool publish(Totals *slot, const Totals &totals, u32 *counter, u32 parts)
 {
-    if (threadIdx.x < WRITERS) {
+    if (threadIdx.x < WRITERS)
         *slot = totals;
-        __threadfence();
-    }
     __syncwarp();
-    bool is_last = false;
-    if (threadIdx.x == 0) {
-        is_last = atomicInc(counter, parts - 1) == parts - 1;
-        __threadfence();
-    }
-    return __syncthreads_or(is_last);
+    return __syncthreads_or(threadIdx.x == 0 && count_arrival(counter, parts - 1) == parts - 1);
 }
 
 template <class Stage>

@@ -18,9 +18,9 @@ struct batch {
     }
 
     /* Runs the first `count` rows. `point_of(i)` places row i, which may be loaded even so, and
-     * `take(i, p, results)` takes its results. If ORDERED, the whole block's loads end before its
-     * stores begin. */
-    template <bool ORDERED = false, class Context, class PointOf, class Take>
+     * `take(i, p, results)` takes its results. Each ALIKE rows are aimed alike. If ORDERED, the
+     * whole block's loads end before its stores begin. */
+    template <int ALIKE = BATCH, bool ORDERED = false, class Context, class PointOf, class Take>
     __device__ __forceinline__ void run(const arguments &a, int count, Context &context,
                                         PointOf point_of, Take take)
     {
@@ -31,20 +31,15 @@ struct batch {
             Layer::fetch(a, points[i], rows[i]);
         }
         typename Layer::constants constants{a};
-        if constexpr (ORDERED) {
 #pragma unroll
-            for (int i = 0; i < BATCH; i++) {
-                if (i < count)
-                    Layer::complete(a, points[i], rows[i]);
-            }
+        for (int i = 0; i < BATCH; i += ALIKE)
+            Layer::template complete<ALIKE>(a, points + i, rows + i);
+        if constexpr (ORDERED)
             __syncthreads();
-        }
 #pragma unroll
         for (int i = 0; i < BATCH; i++) {
             if (i < count) {
                 typename Layer::results results;
-                if constexpr (!ORDERED)
-                    Layer::complete(a, points[i], rows[i]);
                 Layer::compute(a, points[i], rows[i], constants, context, results);
                 take(i, points[i], results);
             }
@@ -82,7 +77,7 @@ DEVICE void run_stretches(const arguments &a, int count, Context &context, Point
 #pragma unroll
     for (int i = 0; i < BATCH; i++)
         Layer::aim(a, stretch_of(i), stretches.rows[i]);
-    stretches.template run<ORDERED>(a, count, context, stretch_of, take);
+    stretches.template run<1, ORDERED>(a, count, context, stretch_of, take);
 }
 
 /* One row of a layer that needs no context. */
@@ -95,15 +90,10 @@ DEVICE void evaluate(const arguments &a, const point &p, typename Layer::results
         [&](int, const point &, const typename Layer::results &found) { results = found; });
 }
 
-/* Runs `count` rows of a layer, downward from `first`. The later batches are asked for at the
- * start, so that they wait only for the cache. */
+/* Runs `count` rows of a layer, downward from `first`. */
 template <class Layer, class Context, class Take>
 DEVICE void run_rows(const arguments &a, point first, int count, Context &context, Take take)
 {
-    point later = first;
-#pragma unroll 1
-    for (later.at[Y] += Layer::BATCH; later.at[Y] < first.at[Y] + count; later.at[Y]++)
-        Layer::expect(a, later);
     batch<Layer> rows;
     rows.aim_alike(a, first);
 #pragma unroll 1

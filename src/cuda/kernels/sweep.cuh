@@ -1,32 +1,25 @@
 /* Sweeps. A sweep is a struct that the emitter writes:
  *   source, type              its layer, and the type of its results and weights
  *   none(), widen(value), join(sum, value, weight)
- *   spans(a, p), weights(a)   its tables; WEIGHTED if it has weights
+ *   spans(a, p), weights(a)   its tables; WEIGHTED if it has weights, weight_step(a) apart
  *   place(a, c, unused)       the span for coordinate c
  *   skips_row(a, p)           along x: nothing of this row is used */
 #pragma once
 
 #include "cuda/kernels/rows.cuh"
 
-DEVICE span load_span(const span *from)
-{
-    u32 words[4] = {};
-    load_global_if<16>(true, words, (i64)from);
-    return {unpack<i64>(words, 0), (i32)words[2], words[3]};
-}
-
 template <class Sweep>
 DEVICE span span_across(const arguments &a, const point &p, int i)
 {
     bool unused = false;
-    return load_span(Sweep::spans(a, p) + Sweep::place(a, wanted_x(p, i), unused));
+    return read_table(Sweep::spans(a, p) + Sweep::place(a, wanted_x(p, i), unused));
 }
 
 template <class Sweep>
-DEVICE typename Sweep::type weight_of(const arguments &a, u32 index)
+DEVICE typename Sweep::type weight_of(const arguments &a, const span &of, u32 tap)
 {
     if constexpr (Sweep::WEIGHTED)
-        return read_constant(Sweep::weights(a) + index);
+        return read_table(Sweep::weights(a) + (of.weights + tap * (u32)Sweep::weight_step(a)));
     else
         return 0;
 }
@@ -79,7 +72,7 @@ DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type 
     coord place = Sweep::place(a, p.at[Y], unused);
     if (unused)
         return;
-    span rows = load_span(Sweep::spans(a, p) + place);
+    span rows = read_table(Sweep::spans(a, p) + place);
     point first = p;
     int done = 0;
 #pragma unroll 1
@@ -87,7 +80,7 @@ DEVICE void sweep_down(const arguments &a, const point &p, typename Sweep::type 
         int count = least(rows.count - done, LANES);
         first.at[Y] = (coord)rows.start + done;
         join_rows<Sweep>(a, first, count,
-                         weight_of<Sweep>(a, rows.weights + done + least(lane(), count - 1)), sums);
+                         weight_of<Sweep>(a, rows, done + least(lane(), count - 1)), sums);
         done += LANES;
     } while (done < rows.count);
     if constexpr (Sweep::AS_SUBNORMALS) {
@@ -135,72 +128,103 @@ DEVICE void fill_piece(const arguments &a, const point &piece)
     }
 }
 
-/* Along x, for short spans that lie far apart: a lane computes just its own spans' points. */
-template <class Sweep, int N, int V>
-DEVICE void sweep_scattered(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
-{
+/* The two ways along x. prime(a, p) looks up what serves every row of p's columns. */
+
+/* For short spans that lie far apart: a lane computes just its own spans' points. */
+template <class Sweep, int V>
+struct sweep_scattered {
     using Source = typename Sweep::source;
-    constexpr int TAPS = Source::V / V;
-    clear_sums<Sweep>(sums);
-    if (Sweep::skips_row(a, p))
-        return;
-
-    point taps = p;
-    taps.scattered = true;
+    static constexpr int TAPS = Source::V / V;
     int counts[V];
+    coord columns[Source::V];
     typename Sweep::type weights[Source::V];
-#pragma unroll
-    for (int i = 0; i < V; i++) {
-        span columns = span_across<Sweep>(a, p, i);
-        counts[i] = columns.count;
-#pragma unroll
-        for (int k = 0; k < TAPS; k++) {
-            int tap = k == 0 ? 0 : least(k, columns.count - 1);
-            taps.columns[i * TAPS + k] = (coord)columns.start + tap;
-            weights[i * TAPS + k] = weight_of<Sweep>(a, columns.weights + tap);
-        }
-    }
-    typename Source::results results;
-    evaluate<Source>(a, taps, results);
-#pragma unroll
-    for (int tap = 0; tap < Source::V; tap++) {
-#pragma unroll
-        for (int n = 0; n < N; n++) {
-            auto &sum = sums[n][tap / TAPS];
-            if (tap % TAPS == 0 || tap % TAPS < counts[tap / TAPS])
-                sum = Sweep::join(sum, Sweep::widen(results.values[n][tap]), weights[tap]);
-        }
-    }
-}
 
-/* Joins the part of each point's span that lies in the piece. The points take their taps in step,
- * so that the loads of all are in flight together. */
-template <class Sweep, int N, int V>
-DEVICE void join_piece(const arguments &a, const span (&spans)[V], coord first, coord end,
-                       typename Sweep::type (&sums)[N][V])
-{
-    using T = typename Sweep::type;
-    constexpr int AT_ONCE = V < 4 ? 4 / V : 1;
-    int cells[V], counts[V], longest = 0;
-    u32 weights[V];
+    __device__ __forceinline__ void prime(const arguments &a, const point &p)
+    {
 #pragma unroll
-    for (int i = 0; i < V; i++) {
-        coord start = (coord)spans[i].start, from = most(start, first);
-        counts[i] = (int)opaque(most(least<coord>(start + spans[i].count, end), from) - from);
-        cells[i] = counts[i] > 0 ? (int)(from - first) : 0;
-        weights[i] = spans[i].weights + (counts[i] > 0 ? (u32)(from - start) : 0);
-        longest = most(longest, counts[i]);
+        for (int i = 0; i < V; i++) {
+            span own = span_across<Sweep>(a, p, i);
+            counts[i] = own.count;
+#pragma unroll
+            for (int k = 0; k < TAPS; k++) {
+                int tap = k == 0 ? 0 : least(k, own.count - 1);
+                columns[i * TAPS + k] = (coord)own.start + tap;
+                weights[i * TAPS + k] = weight_of<Sweep>(a, own, tap);
+            }
+        }
     }
-    longest = warp_extreme<false>(longest);
+
+    template <int N>
+    __device__ __forceinline__ void run(const arguments &a, point p,
+                                        typename Sweep::type (&sums)[N][V]) const
+    {
+        clear_sums<Sweep>(sums);
+        if (Sweep::skips_row(a, p))
+            return;
+        p.scattered = true;
+#pragma unroll
+        for (int tap = 0; tap < Source::V; tap++)
+            p.columns[tap] = columns[tap];
+        typename Source::results results;
+        evaluate<Source>(a, p, results);
+#pragma unroll
+        for (int tap = 0; tap < Source::V; tap++) {
+#pragma unroll
+            for (int n = 0; n < N; n++) {
+                auto &sum = sums[n][tap / TAPS];
+                if (tap % TAPS == 0 || tap % TAPS < counts[tap / TAPS])
+                    sum = Sweep::join(sum, Sweep::widen(results.values[n][tap]), weights[tap]);
+            }
+        }
+    }
+};
+
+/* The warp computes the source a piece at a time, and each point joins the part of its span that
+ * lies in the piece. So spans of any length need the same memory. */
+template <class Sweep, int V>
+struct sweep_across {
+    using T = typename Sweep::type;
+    static constexpr int SOURCE_V = Sweep::source::V, PIECE = LANES * SOURCE_V;
+    span spans[V];
+    coord begin, end; /* of all the warp's spans */
+
+    __device__ __forceinline__ void prime(const arguments &a, const point &p)
+    {
+#pragma unroll
+        for (int i = 0; i < V; i++) {
+            spans[i] = span_across<Sweep>(a, p, i);
+            coord start = (coord)spans[i].start;
+            begin = i == 0 ? start : least(begin, start);
+            end = i == 0 ? start + spans[i].count : most(end, start + spans[i].count);
+        }
+        begin = warp_extreme<true>(begin);
+        end = warp_extreme<false>(end);
+    }
+
+    /* The points take their taps in step, so that the loads of all are in flight together. */
+    template <int N>
+    __device__ __forceinline__ void join_piece(const arguments &a, coord first, coord last,
+                                               T (&sums)[N][V]) const
+    {
+        constexpr int AT_ONCE = V < 4 ? 4 / V : 1;
+        int cells[V], counts[V], done_before[V], longest = 0;
+#pragma unroll
+        for (int i = 0; i < V; i++) {
+            coord start = (coord)spans[i].start, from = most(start, first);
+            counts[i] = (int)opaque(most(least<coord>(start + spans[i].count, last), from) - from);
+            cells[i] = counts[i] > 0 ? (int)(from - first) : 0;
+            done_before[i] = counts[i] > 0 ? (int)(from - start) : 0;
+            longest = most(longest, counts[i]);
+        }
+        longest = warp_extreme<false>(longest);
 #pragma unroll 1
-    for (int done = 0; done < longest; done += AT_ONCE) {
+        for (int done = 0; done < longest; done += AT_ONCE) {
 #pragma unroll
-        for (int step = 0; step < AT_ONCE; step++) {
-#pragma unroll
-            for (int i = 0; i < V; i++) {
-                bool wanted = done + step < counts[i];
-                int tap = wanted ? done + step : 0;
-                T weight = weight_of<Sweep>(a, weights[i] + tap);
+            for (int k = 0; k < AT_ONCE * V; k++) {
+                int i = k % V, tap = done + k / V;
+                bool wanted = tap < counts[i];
+                tap = wanted ? tap : 0;
+                T weight = weight_of<Sweep>(a, spans[i], done_before[i] + tap);
                 cell<T, N> source;
                 load_shared<source.BYTES>(source.words, source.at(cells[i] + tap));
 #pragma unroll
@@ -211,37 +235,22 @@ DEVICE void join_piece(const arguments &a, const span (&spans)[V], coord first, 
             }
         }
     }
-}
 
-/* Along x, the warp computes the source a piece at a time, and each point joins the part of its
- * span that lies in the piece. So spans of any length need the same memory. */
-template <class Sweep, int N, int V>
-DEVICE void sweep_across(const arguments &a, const point &p, typename Sweep::type (&sums)[N][V])
-{
-    constexpr int SOURCE_V = Sweep::source::V, PIECE = LANES * SOURCE_V;
-    clear_sums<Sweep>(sums);
-    if (Sweep::skips_row(a, p))
-        return;
-
-    span spans[V];
-    coord begin = 0, end = 0;
-#pragma unroll
-    for (int i = 0; i < V; i++) {
-        spans[i] = span_across<Sweep>(a, p, i);
-        begin = i == 0 ? (coord)spans[i].start : least(begin, (coord)spans[i].start);
-        end = most(end, (coord)spans[i].start + spans[i].count);
-    }
-    begin = warp_extreme<true>(begin);
-    end = warp_extreme<false>(end);
+    template <int N>
+    __device__ __forceinline__ void run(const arguments &a, point piece, T (&sums)[N][V]) const
+    {
+        clear_sums<Sweep>(sums);
+        if (Sweep::skips_row(a, piece))
+            return;
 #pragma unroll 1
-    for (coord first = begin & -SOURCE_V; first < end; first += PIECE) {
-        point piece = p;
-        piece.at[X] = first + lane() * SOURCE_V;
-        piece.from = most(first, begin);
-        piece.to = least<coord>(first + PIECE, end);
-        fill_piece<Sweep, N>(a, piece);
-        __syncwarp();
-        join_piece<Sweep>(a, spans, first, piece.to, sums);
-        __syncwarp();
+        for (coord first = begin & -SOURCE_V; first < end; first += PIECE) {
+            piece.at[X] = first + lane() * SOURCE_V;
+            piece.from = most(first, begin);
+            piece.to = least<coord>(first + PIECE, end);
+            fill_piece<Sweep, N>(a, piece);
+            __syncwarp();
+            join_piece(a, first, piece.to, sums);
+            __syncwarp();
+        }
     }
-}
+};

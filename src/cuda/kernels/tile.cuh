@@ -1,11 +1,11 @@
-/* Walks a stage with windows. A block takes a tile: it computes each windowed layer over the tile
- * and its halo into shared memory, then the body. A lane has the same columns in every layer, and
- * HALO_LANES on each side serve only the halo.
+/* Walks a stage with windows or sweeps. A block takes a tile: it computes each windowed layer over
+ * the tile and its halo into shared memory, then the body. A lane has the same columns in every
+ * layer, and HALO_LANES on each side serve only the halo.
  *
  * Beyond walk.cuh's, the stage has tile_height(a), at most TILE_HEIGHT, HALO_LANES and
  * fill_layers(a, tile). A layer has
  * HALO_Y, HALO_X, BORDER, its bounds top(a), bottom(a), left(a), right(a), and a `sliders` context
- * with prime(row). A windowed layer also has planes(), N of them. */
+ * with prime(a, p, row). A windowed layer also has planes(), N of them. */
 #pragma once
 
 #include "cuda/kernels/walk.cuh"
@@ -39,7 +39,7 @@ DEVICE void run_band(const arguments &a, const tile &t, Take take)
     p.at[Y] = opaque(top + above);
     int first = (int)(p.at[Y] - t.corner.at[Y]);
     typename Layer::sliders sliders;
-    sliders.prime(first);
+    sliders.prime(a, p, first);
     run_rows<Layer>(a, p, count, sliders,
                     [&](int row, const point &at, const typename Layer::results &results) {
                         take(first + row, at, results);

@@ -1,5 +1,5 @@
-/* Walks a stage that has no windows. The domain is cut into pieces, and a warp takes a piece: BATCH
- * rows of `width` points, or in a domain of one row, BATCH times `width` points of it.
+/* Walks a stage that has no windows or sweeps. The domain is cut into pieces, and a warp takes a
+ * piece: BATCH rows of `width` points, or in a domain of one row, BATCH times `width` points of it.
  *
  * A stage is a struct that the emitter writes: its layers `body` and `finish`, GROUP_RANK, ONE_ROW,
  * ORDERED, HAS_INNER, and width(a), pieces_across(a), pieces_down(a), pieces_in_group(a).
