@@ -72,6 +72,17 @@ static void emit_run(struct emitter *emitter, const struct access *access)
         emit(emitter, "a.words[%d]; }\n", add_word(emitter, access->run.end));
 }
 
+static void emit_columns(struct emitter *emitter, const struct chain *chain)
+{
+    if (chain->count == 0) {
+        emit(emitter, "    typedef same_columns columns;\n");
+        return;
+    }
+    emit(emitter, "    struct columns { DEVICE coord of(const arguments &a, coord x) { return ");
+    emit_chain(emitter, chain, "x", false);
+    emit(emitter, "; } };\n");
+}
+
 void emit_accesses(struct emitter *emitter, int32_t layer)
 {
     for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++) {
@@ -88,9 +99,7 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
         }
         emit_origin(emitter, access);
         emit_row(emitter, access);
-        emit(emitter, "    DEVICE coord column(const arguments &a, coord x) { return ");
-        emit_chain(emitter, &x->chain, "x", false);
-        emit(emitter, "; }\n");
+        emit_columns(emitter, &x->chain);
         if (x->stride == 0 || is_contiguous(emitter->stage, access))
             emit(emitter, "    DEVICE coord stride(const arguments &) { return %d; }\n",
                  (int)x->stride);

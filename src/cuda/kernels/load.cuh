@@ -1,28 +1,21 @@
 /* Loads. An access is a struct that the emitter writes:
  *   row(a, p, offset)           the address of the row's pixel 0, plus `offset`
  *   origin(a, p), pitches(a, p) that address is the origin plus multiples of strides; their bits
- *   column(a, x)                the pixel that x stands for
+ *   columns::of(a, x)           the pixel that x stands for
  *   stride(a)                   bytes between pixels
  *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT
  *   ONLY_RUN                    what lies outside the run is not used
  *   BACKWARD                    the stride is minus a pixel, and column is x itself */
 #pragma once
 
-#include "cuda/kernels/point.cuh"
+#include "cuda/kernels/edges.cuh"
 
-template <int ROWS>
-struct row_starts {
-    i64 at[ROWS];
-};
-
-/* The packed pixels of a lane's V points, moved in aligned chunks whatever their own alignment.
- * UNIT is a type that pixels are aligned to. With SHIFT 1, two points share a pixel, and PHASE is 1
- * if the first point is the second of its pair. */
+/* A lane's packed pixels (see lane_pixels), moved in aligned chunks whatever their own alignment.
+ */
 template <class Access, int V, int PIXEL, class Unit, int SHIFT, int PHASE>
 struct packed_load {
-    static constexpr int COUNT = ((V - 1 + PHASE) >> SHIFT) + 1;
-    static constexpr int BYTES = (COUNT * PIXEL + 3) / 4 * 4, CHUNK = chunk_size(BYTES);
-    static constexpr int UNITS = PIXEL / sizeof(Unit), LANE_UNITS = COUNT * UNITS;
+    using Pixels = lane_pixels<Access::BACKWARD, V, PIXEL, Unit, SHIFT, PHASE>;
+    static constexpr int BYTES = Pixels::BYTES, CHUNK = chunk_size(BYTES);
     static constexpr bool MAY_SKEW = CHUNK > sizeof(Unit);
     u32 words[(BYTES + CHUNK) / 4];
     int skew;            /* bytes between the first chunk and the first pixel */
@@ -48,12 +41,6 @@ struct packed_load {
     DEVICE bool covers(const arguments &a, const point &p)
     {
         return fits(a, p, p.from, p.to - V, may_skew(a, p, p.from));
-    }
-
-    /* A point's place among the lane's in memory, and the other way round. */
-    DEVICE int in_memory(int i)
-    {
-        return Access::BACKWARD ? V - 1 - i : i;
     }
 
     DEVICE i64 offset_of(const arguments &a, coord x)
@@ -107,61 +94,29 @@ struct packed_load {
             for (int i = 0; i < ROWS; i++)
                 drop_bytes<BYTES / 4, CHUNK, sizeof(Unit)>(load_of(i)->words, load_of(i)->skew);
         }
-        /* A round takes neighbouring lanes, as many as the warp has loads and memory for. */
-        constexpr int OWNERS = most(least(LANES / ROWS, 2 * LANES / LANE_UNITS), 1);
+        using Edges = edge_lanes<typename Access::columns, Pixels, ROWS>;
 #pragma unroll 1
         for (u32 edges = aimed.edges; edges;) {
             int first = __ffs(edges) - 1;
-            row_starts<ROWS> rows;
+            typename Edges::row_starts rows;
 #pragma unroll
             for (int i = 0; i < ROWS; i++)
                 rows.at[i] = Access::row(a, p[i]);
-            gather<ROWS, OWNERS>(a, rows, p->at[X] + (first - lane()) * V, p->from, p->to);
-            if ((u32)(lane() - first) < OWNERS && edges >> lane() & 1) {
+            Edges::gather(a, rows, p->at[X] + (first - lane()) * V, p->from, p->to);
+            if ((u32)(lane() - first) < Edges::OWNERS && edges >> lane() & 1) {
 #pragma unroll
                 for (int i = 0; i < ROWS; i++)
-                    load_shared<BYTES>(load_of(i)->words,
-                                       warp_memory() + (i * OWNERS + lane() - first) * BYTES);
+                    load_shared<BYTES>(load_of(i)->words, Edges::place(i, lane() - first));
             }
             __syncwarp();
-            edges &= ~(u32)(((1ULL << OWNERS) - 1) << first);
+            edges &= ~(u32)(((1ULL << Edges::OWNERS) - 1) << first);
         }
-    }
-
-    /* The whole warp brings the pixels of OWNERS lanes, from `left` on, to its memory: a unit each,
-     * and all rows at once. Kept out of line, since each copy would cost much time to compile. */
-    template <int ROWS, int OWNERS>
-    static __device__ __noinline__ void gather(const arguments &a, row_starts<ROWS> rows,
-                                               coord left, coord from, coord to)
-    {
-        constexpr int TURNS = (OWNERS * LANE_UNITS + LANES - 1) / LANES;
-        Unit units[TURNS][ROWS], *places[TURNS];
-#pragma unroll
-        for (int turn = 0; turn < TURNS; turn++) {
-            u32 index = least(turn * LANES + lane(), OWNERS * LANE_UNITS - 1);
-            int owner = index / LANE_UNITS, unit = index % LANE_UNITS;
-            coord x = left + owner * V + in_memory(unit / UNITS << SHIFT) - PHASE;
-            coord column = Access::column(a, most(least<coord>(x, to - 1), from));
-            i64 in_row = (i64)column * Access::stride(a) + unit % UNITS * sizeof(Unit);
-            places[turn] = (Unit *)(warp_memory() + owner * BYTES) + unit;
-#pragma unroll
-            for (int i = 0; i < ROWS; i++)
-                units[turn][i] = read_global<Unit>(rows.at[i] + in_row);
-        }
-#pragma unroll
-        for (int turn = 0; turn < TURNS; turn++) {
-#pragma unroll
-            for (int i = 0; i < ROWS; i++)
-                if (turn * LANES + lane() < OWNERS * LANE_UNITS)
-                    places[turn][i * OWNERS * BYTES / sizeof(Unit)] = units[turn][i];
-        }
-        __syncwarp();
     }
 
     template <class T>
     __device__ __forceinline__ T field(int i, int in_pixel) const
     {
-        return unpack<T>(words, ((in_memory(i) + PHASE) >> SHIFT) * PIXEL + in_pixel);
+        return unpack<T>(words, ((Pixels::in_memory(i) + PHASE) >> SHIFT) * PIXEL + in_pixel);
     }
 
     /* A u8 field of four points, where they go forward and have a pixel each. */
@@ -182,7 +137,7 @@ struct field_load {
         if (is_wanted<V>(p)) {
 #pragma unroll
             for (int i = 0; i < COUNT; i++)
-                values[i] = read_global<T>(row + (i64)Access::column(a, wanted_x(p, i)) *
+                values[i] = read_global<T>(row + (i64)Access::columns::of(a, wanted_x(p, i)) *
                                                      Access::stride(a));
         }
     }
@@ -197,5 +152,6 @@ template <class Access>
 DEVICE i64 position(const arguments &a, const point &p, int i)
 {
     return Access::row(a, p) +
-           (i64)Access::column(a, p.scattered ? p.columns[i] : p.at[X] + i) * Access::stride(a);
+           (i64)Access::columns::of(a, p.scattered ? p.columns[i] : p.at[X] + i) *
+               Access::stride(a);
 }

@@ -76,6 +76,25 @@ DEVICE bool publish(Totals *slot, const Totals &totals, u32 *counter, u32 parts)
     return __syncthreads_or(threadIdx.x == 0 && count_arrival(counter, parts - 1) == parts - 1);
 }
 
+/* The join of every THREADSth slot. Small totals are read several at once. */
+template <class Totals>
+DEVICE Totals share_of_slots(const Totals *slots, int count)
+{
+    constexpr int AT_ONCE = most<int>(64 / sizeof(Totals), 1);
+    Totals share = Totals::none();
+#pragma unroll 1
+    for (int first = threadIdx.x; first < count; first += AT_ONCE * THREADS) {
+        Totals read[AT_ONCE];
+#pragma unroll
+        for (int i = 0; i < AT_ONCE; i++)
+            read[i] = read_fresh(slots + least(first + i * THREADS, count - 1));
+#pragma unroll
+        for (int i = 0; i < AT_ONCE; i++)
+            share = first + i * THREADS < count ? Totals::join(share, read[i]) : share;
+    }
+    return share;
+}
+
 template <class Stage>
 DEVICE void run_reduce(const arguments &a)
 {
@@ -95,16 +114,17 @@ DEVICE void run_reduce(const arguments &a)
                 Stage::body::accumulate(totals[0], at, results);
             });
 
-        totals[0] = block_reduce(totals[0]);
-        if (parts > 1) {
+        /* The second turn joins the blocks. A loop compiles sooner than two copies do. */
+#pragma unroll 1
+        for (int turns = parts > 1 ? 2 : 1;;) {
+            totals[0] = block_reduce(totals[0]);
+            turns = opaque(turns - 1);
+            if (turns == 0)
+                break;
             Totals *slots = (Totals *)Stage::scratch(a) + group * parts;
             if (!publish<1>(slots + part, totals[0], (u32 *)Stage::counters(a) + group, parts))
                 return;
-            totals[0] = Totals::none();
-#pragma unroll 2
-            for (int i = threadIdx.x; i < parts; i += THREADS)
-                totals[0] = Totals::join(totals[0], read_fresh(slots + i));
-            totals[0] = block_reduce(totals[0]);
+            totals[0] = share_of_slots(slots, (int)parts);
         }
         if (warp() == 0) {
             p.at[X] = lane();

@@ -46,62 +46,68 @@ DEVICE void run_band(const arguments &a, const tile &t, Take take)
                     });
 }
 
-/* Gives a cell outside the layer's bounds the results of the one that its border names. */
-template <class Stage, class Layer>
-DEVICE void mend_cell(const arguments &a, const tile &t, coord y, coord x)
-{
-    coord top = Layer::top(a), left = Layer::left(a);
-    coord rows[2] = {y, top + keep_inside<Layer::BORDER>(y - top, Layer::bottom(a) - top)};
-    coord columns[2] = {x, left + keep_inside<Layer::BORDER>(x - left, Layer::right(a) - left)};
-    bool in_tile = true;
-#pragma unroll
-    for (int i = 0; i < 2; i++) {
-        rows[i] -= t.corner.at[Y];
-        columns[i] -= t.left;
-        in_tile &= rows[i] >= -Layer::HALO_Y && rows[i] < Stage::TILE_HEIGHT + Layer::HALO_Y &&
-                   columns[i] >= 0 && columns[i] < LANES * Layer::V;
+/* One axis of a plane, counted from its first cell: the layer's bounds, and how many cells beyond
+ * them are read. */
+struct plane_axis {
+    coord begin, end;
+    int halo, cells;
+
+    /* The `i`th of the 2 * `halo` cells just outside the bounds. */
+    __device__ __forceinline__ coord just_outside(int i) const
+    {
+        return i < halo ? begin - 1 - i : end + i - halo;
     }
-    if (in_tile) {
-#pragma unroll
-        for (int n = 0; n < Layer::N; n++)
-            Layer::planes()[n].cell((int)rows[0], (int)columns[0]) =
-                Layer::planes()[n].cell((int)rows[1], (int)columns[1]);
+
+    __device__ __forceinline__ bool holds(coord at) const
+    {
+        return (at >= 0) & (at < cells);
+    }
+
+    template <enum border BORDER>
+    __device__ __forceinline__ coord source_of(coord at) const
+    {
+        return begin + keep_inside<BORDER>(at - begin, end - begin);
+    }
+};
+
+/* Gives each cell just outside the bounds the value of the one that the border names. The planes
+ * lie `spacing` cells apart. One copy serves all layers, since it costs much time to compile. */
+template <enum border BORDER, int WIDTH, class T>
+static __device__ __noinline__ void mend_planes(T *cells, int planes, int spacing, plane_axis y,
+                                                plane_axis x, int at_sides, int at_ends)
+{
+#pragma unroll 1
+    for (u32 i = threadIdx.x; i < at_sides + at_ends; i += THREADS) {
+        u32 in_ends = i - at_sides;
+        coord row = i < at_sides ? i / (2 * x.halo) : y.just_outside(in_ends / WIDTH);
+        coord column = i < at_sides ? x.just_outside(i % (2 * x.halo)) : in_ends % WIDTH;
+        coord from_row = y.source_of<BORDER>(row), from_column = x.source_of<BORDER>(column);
+        bool is_once = i >= at_sides || row == from_row;
+        if (!(is_once & y.holds(row) & y.holds(from_row) & x.holds(column) & x.holds(from_column)))
+            continue;
+#pragma unroll 1
+        for (int n = 0; n < planes; n++)
+            cells[n * spacing + row * WIDTH + column] =
+                cells[n * spacing + from_row * WIDTH + from_column];
     }
 }
 
-/* The `i`th of the 2 * `halo` coordinates just outside [begin, end). */
-DEVICE coord just_outside(coord begin, coord end, int halo, int i)
-{
-    return i < halo ? begin - 1 - i : end + i - halo;
-}
-
-template <class Stage, class Layer>
+template <class Layer>
 DEVICE void mend_borders(const arguments &a, const tile &t)
 {
-    constexpr int HALO_Y = Layer::HALO_Y, HALO_X = Layer::HALO_X;
-    constexpr int ROWS = Stage::TILE_HEIGHT + 2 * HALO_Y, COLUMNS = LANES * Layer::V;
-    coord top = Layer::top(a), bottom = Layer::bottom(a);
-    coord first_row = t.corner.at[Y] - HALO_Y;
+    using Plane = typename Layer::result_plane;
+    coord top = t.corner.at[Y] - Layer::HALO_Y;
+    plane_axis y = {Layer::top(a) - top, Layer::bottom(a) - top, Layer::HALO_Y,
+                    t.height + 2 * Layer::HALO_Y};
+    plane_axis x = {Layer::left(a) - t.left, Layer::right(a) - t.left, Layer::HALO_X, Plane::WIDTH};
     bool at_side =
-        t.corner.from - HALO_X < Layer::left(a) || t.corner.to + HALO_X > Layer::right(a);
-    bool at_end = first_row < top || first_row + t.height + 2 * HALO_Y > bottom;
+        t.corner.from - x.halo < Layer::left(a) || t.corner.to + x.halo > Layer::right(a);
+    bool at_end = y.begin > 0 || y.end < y.cells;
     if (!at_side && !at_end)
         return;
-#pragma unroll 1
-    for (int i = threadIdx.x; at_side && i < 2 * HALO_X * ROWS; i += THREADS) {
-        coord y = first_row + i % ROWS;
-        if (y >= top && y < bottom)
-            mend_cell<Stage, Layer>(
-                a, t, y, just_outside(Layer::left(a), Layer::right(a), HALO_X, i / ROWS));
-    }
-#pragma unroll 1
-    for (int i = 0; at_end && i < 2 * HALO_Y; i++) {
-        coord y = just_outside(top, bottom, HALO_Y, i);
-#pragma unroll 1
-        for (int column = threadIdx.x; y >= first_row && y < first_row + ROWS && column < COLUMNS;
-             column += THREADS)
-            mend_cell<Stage, Layer>(a, t, y, t.left + column);
-    }
+    mend_planes<Layer::BORDER, Plane::WIDTH>(
+        &Layer::planes()->cell(-y.halo, 0), Layer::N, sizeof(Plane) / sizeof(typename Plane::type),
+        y, x, at_side ? 2 * x.halo * y.cells : 0, at_end ? 2 * y.halo * Plane::WIDTH : 0);
     __syncthreads();
 }
 
@@ -115,7 +121,7 @@ DEVICE void fill_layer(const arguments &a, const tile &t)
                                    Layer::planes()[n].write(row, results.values[n]);
                            });
     __syncthreads();
-    mend_borders<Stage, Layer>(a, t);
+    mend_borders<Layer>(a, t);
 }
 
 struct tile_walk {
