@@ -14,8 +14,8 @@ enum {
     ROWS_BUDGET = 256 << 10,  /* rings are read too seldom to need it */
     SCRATCH_BUDGET = 1 << 20, /* within the second, and half of what a thread may have */
     STREAMED_SIZE = 16 << 20,
-    SHORT_PREFETCH = 32 * CACHE_LINE, /* a step waits for little of this */
-    LONG_PREFETCH = 64 * CACHE_LINE,
+    SHORT_PREFETCH = 16 * CACHE_LINE, /* a step waits for little of this */
+    LONG_PREFETCH = 32 * CACHE_LINE,
     LONGEST_RING = 1024,
     SHORTEST_RING = 8,
     MOST_TASKS = 256,
