@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(weft VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Fused image, signal and parallel primitives for NVIDIA GPUs and CPUs")
 

@@ -1,11 +1,12 @@
-# Short names for CMake's commands. CMAKE_FLAGS goes to every configuration.
+# Short names for CMake's commands. They expect GCC 16 and CMake 4.4, and install the rest.
+# CMAKE_FLAGS goes to every configuration.
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES = build-essential cmake pkg-config libxxhash-dev libvips-dev libtiff-dev
+BUILD_PACKAGES = build-essential pkg-config libxxhash-dev libvips-dev libtiff-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev ccache file git python3-dev python3-venv
-LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy shellcheck
+LINT_PACKAGES = $(TEST_PACKAGES) clang-format-22 clang-tidy-22 shellcheck
 PYTHON = $(CURDIR)/.venv/bin/python
 WITH_MODULE = -DWEFT_PYTHON_MODULE=ON -DPython_EXECUTABLE=$(PYTHON)
 

@@ -1,4 +1,5 @@
 /* weft bundle build, rebuild and show. */
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool save_bundle(const weft_bundle_program *programs, int count, const ch
 {
     struct staging staging = {REPLACE_EXISTING};
     FILE *file = staging_add(&staging, path);
-    weft_bundle *bundle = NULL;
+    weft_bundle *bundle = nullptr;
     weft_error error;
     bool done =
         file && succeeded(weft_bundle_build(&bundle, programs, count, architectures, &error),
@@ -57,7 +58,7 @@ static bool set_pitch(weft_view *layout, const char *text)
                          (long long)layout->strides[axis], text);
     for (; axis >= 0; axis--) {
         layout->strides[axis] = pitch;
-        if (__builtin_mul_overflow(pitch, layout->shape[axis], &pitch))
+        if (ckd_mul(&pitch, pitch, layout->shape[axis]))
             return wrong_use("--pitch: %s is too large", text);
     }
     return true;
@@ -142,7 +143,7 @@ static bool describe_program(struct build *build, int index)
     const struct options *options = &entry->options;
     entry->name = name_for(build, entry);
     if (!entry->name || !task_open(&entry->task, options, &options->inputs) ||
-        !job_open(&entry->job, &entry->task, 0) || !job_record(&entry->job, NULL) ||
+        !job_open(&entry->job, &entry->task, 0) || !job_record(&entry->job, nullptr) ||
         !describe_ports(entry))
         return false;
     if (strlen(entry->task.text) != entry->task.size)
@@ -168,7 +169,7 @@ static bool take_path(const struct options *options, const char **path)
 
 static bool build_entries(struct build *build)
 {
-    const char *architectures = NULL, *path = NULL;
+    const char *architectures = nullptr, *path = nullptr;
     for (int i = 0; i < build->count; i++) {
         const struct options *options = &build->entries[i].options;
         if (options->help) {
@@ -229,8 +230,8 @@ static weft_bundle *open_programs(const char *path)
 
 bool rebuild_bundle(const struct options *options)
 {
-    const char *path = NULL;
-    weft_bundle *old = take_path(options, &path) ? open_programs(options->bundle) : NULL;
+    const char *path = nullptr;
+    weft_bundle *old = take_path(options, &path) ? open_programs(options->bundle) : nullptr;
     if (!old)
         return false;
     const weft_bundle_contents *contents = weft_bundle_describe(old);

@@ -70,7 +70,7 @@ const struct format *format_of(const char *path)
     }
     report(EXIT_WRONG_USE, "cannot tell a format from the name %s; end it with one of%s", path,
            known);
-    return NULL;
+    return nullptr;
 }
 
 bool format_has_type(const struct format *format, weft_type type)
@@ -100,7 +100,7 @@ static const char *advice_for(const struct format *format, const weft_view *layo
         return "save it as .png, .tif or .npy";
     if (layout->shape[0] > format->largest_side || layout->shape[1] > format->largest_side)
         return "this is too wide or too high for it, so resize it or save it as .npy";
-    return NULL;
+    return nullptr;
 }
 
 bool format_check(const struct format *format, const weft_view *layout, const char *path)

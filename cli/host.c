@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include <errno.h>
+#include <stdckdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -15,7 +16,7 @@ bool host_layout(weft_view *view, weft_type type, int rank, const int64_t *shape
     for (int axis = rank - 1; axis >= 0; axis--) {
         view->shape[axis] = shape[axis];
         view->strides[axis] = stride;
-        if (__builtin_mul_overflow(stride, shape[axis] ? shape[axis] : 1, &stride))
+        if (ckd_mul(&stride, stride, shape[axis] ? shape[axis] : 1))
             return false;
     }
     return true;
@@ -109,7 +110,7 @@ void host_randomise(const weft_view *view, uint64_t seed)
 
 const char *layout_text(const weft_view *view)
 {
-    static _Thread_local char text[16 + 21 * WEFT_MAX_RANK];
+    static thread_local char text[16 + 21 * WEFT_MAX_RANK];
     int used = snprintf(text, sizeof text, "%s", weft_type_name(view->type));
     for (int axis = 0; axis < view->rank; axis++)
         used += snprintf(text + used, sizeof text - (size_t)used, "%c%lld", axis ? 'x' : ':',

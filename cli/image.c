@@ -16,16 +16,16 @@ static char problem[512] = "this weft was built without it";
 /* The module lies beside a command that was built, and among the libraries of an installed one. */
 static void load_codec(void)
 {
-    char *command = realpath("/proc/self/exe", NULL);
+    char *command = realpath("/proc/self/exe", nullptr);
     const char *folder = command ? dirname(command) : INSTALLED_COMMAND_FOLDER;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, IMAGE_MODULE);
     if (access(path, F_OK) != 0)
         snprintf(path, sizeof path, "%s/%s/%s", folder, INSTALLED_MODULE_FOLDER, IMAGE_MODULE);
     void *module = dlopen(path, RTLD_LAZY);
-    const struct image_codec *(*start)(void) = module ? dlsym(module, "weft_image_codec") : NULL;
+    const struct image_codec *(*start)(void) = module ? dlsym(module, "weft_image_codec") : nullptr;
     snprintf(problem, sizeof problem, "%s", start ? "libvips did not start" : dlerror());
-    codec = start ? start() : NULL;
+    codec = start ? start() : nullptr;
     free(command);
 }
 #else

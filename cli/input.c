@@ -58,7 +58,7 @@ static FILE *open_input(const char *path)
         fclose(file);
         report(EXIT_WORK_FAILED, "cannot read %s: %s; 'weft batch' takes a folder", path,
                strerror(EISDIR));
-        return NULL;
+        return nullptr;
     }
     if (!file)
         report(EXIT_WORK_FAILED, "cannot read %s: %s", path, strerror(errno));
@@ -94,7 +94,7 @@ static const char *layout_in(const char *text)
 {
     const char *colon = strrchr(text, ':');
     if (!colon || strpbrk(colon, "./") || access(text, F_OK) == 0)
-        return NULL;
+        return nullptr;
     const char *earlier = memrchr(text, ':', (size_t)(colon - text));
     return earlier ? earlier + 1 : text;
 }

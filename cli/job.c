@@ -13,7 +13,7 @@ static bool open_stream(struct job *job, int threads)
     weft_status status = weft_stream_create(&job->stream, task->device,
                                             &(weft_stream_options){.threads = threads}, &error);
     if (!status && task->bundle)
-        status = weft_bundle_load(task->bundle, job->stream, NULL, &error);
+        status = weft_bundle_load(task->bundle, job->stream, nullptr, &error);
     return succeeded(status, error.message);
 }
 
@@ -39,7 +39,7 @@ static bool record_input(struct job *job, int index, const weft_view *varying,
     weft_array **upload = &job->uploads[index];
     if (input->varies) {
         weft_array_destroy(*upload);
-        *upload = NULL;
+        *upload = nullptr;
     }
     /* A benchmark's copies are packed, which an array from a file need not be. */
     bool uploads = job->task->device.kind != WEFT_CPU || job->task->options->command == BENCH;
@@ -86,8 +86,8 @@ static void forget_recording(struct job *job)
 {
     free(job->outputs);
     weft_text_outputs_destroy(job->recorded);
-    job->outputs = NULL;
-    job->recorded = NULL;
+    job->outputs = nullptr;
+    job->recorded = nullptr;
 }
 
 bool job_record(struct job *job, const weft_view *varying)

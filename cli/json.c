@@ -33,7 +33,7 @@ static void print_real(double number, FILE *out)
     char text[32];
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
+        if (strtod(text, nullptr) == number)
             break;
     }
     fprintf(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");

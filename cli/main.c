@@ -22,7 +22,7 @@ static bool explain_job(struct job *job)
 {
     weft_explain_options options = {.instructions = job->task->options->instructions,
                                     .source = job->task->options->source};
-    char *text = NULL;
+    char *text = nullptr;
     weft_status status = weft_explain(job->outputs, job->output_count, &options, &text);
     if (!succeeded(status, weft_message(job->pipeline)))
         return false;
@@ -36,9 +36,9 @@ static bool perform_job(const struct options *options)
     static bool (*const steps[])(struct job *) = {
         [RUN] = run_job, [EXPLAIN] = explain_job, [BENCH] = bench_job};
     struct task task;
-    struct job job = {0};
+    struct job job = {};
     bool done = task_open(&task, options, &options->inputs) &&
-                job_open(&job, &task, (int)options->threads) && job_record(&job, NULL) &&
+                job_open(&job, &task, (int)options->threads) && job_record(&job, nullptr) &&
                 steps[options->command](&job);
     job_close(&job);
     task_close(&task);

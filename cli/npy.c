@@ -35,9 +35,9 @@ static const char *value_of(const char *header, const char *key)
 {
     const char *found = strstr(header, key);
     if (!found || !is_quote(found[strlen(key)]))
-        return NULL;
+        return nullptr;
     const char *colon = after_blanks(found + strlen(key) + 1);
-    return *colon == ':' ? after_blanks(colon + 1) : NULL;
+    return *colon == ':' ? after_blanks(colon + 1) : nullptr;
 }
 
 static weft_type parse_type(const char *text, bool *big_endian)
@@ -112,12 +112,12 @@ static char *read_header(FILE *file, const char *path)
     unsigned char start[MAGIC_SIZE + 2];
     if (fread(start, sizeof start, 1, file) != 1 || memcmp(start, NPY_MAGIC, MAGIC_SIZE) != 0) {
         report(EXIT_WORK_FAILED, "%s is not a .npy file", path);
-        return NULL;
+        return nullptr;
     }
     int version = start[MAGIC_SIZE];
     if (version < 1 || version > 3) {
         report(EXIT_WORK_FAILED, "%s has .npy version %d; weft reads 1 to 3", path, version);
-        return NULL;
+        return nullptr;
     }
     uint32_t length = 0;
     bool sound = fread(&length, version == 1 ? 2 : 4, 1, file) == 1 && length <= LONGEST_HEADER;
@@ -125,7 +125,7 @@ static char *read_header(FILE *file, const char *path)
     if (header && (!sound || fread(header, 1, length, file) != length)) {
         report(EXIT_WORK_FAILED, "%s has a damaged or truncated .npy header", path);
         free(header);
-        return NULL;
+        return nullptr;
     }
     return header;
 }

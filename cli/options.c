@@ -180,15 +180,16 @@ static bool read_option(struct options *options, int code, const char *last)
 
 static bool read_options(struct options *options, int count, char **arguments)
 {
-    struct option names[COUNT_OF(rules) + 1] = {0};
+    struct option names[COUNT_OF(rules) + 1] = {};
     char letters[2 * COUNT_OF(rules) + 2] = ":", *end = letters + 1;
     for (int i = 0; i < COUNT_OF(rules); i++) {
-        names[i] = (struct option){rules[i].name, rules[i].kind != FLAG, NULL, FIRST_LONG_CODE + i};
+        names[i] =
+            (struct option){rules[i].name, rules[i].kind != FLAG, nullptr, FIRST_LONG_CODE + i};
         if (rules[i].letter)
             end += sprintf(end, "%c%s", rules[i].letter, rules[i].kind == FLAG ? "" : ":");
     }
     optind = 0; /* starts afresh */
-    for (int code; (code = getopt_long(count, arguments, letters, names, NULL)) != -1;)
+    for (int code; (code = getopt_long(count, arguments, letters, names, nullptr)) != -1;)
         if (!read_option(options, code, arguments[optind - 1]))
             return false;
     return true;
@@ -208,7 +209,7 @@ static bool read_operands(struct options *options, int count, char **operands)
     bool has_program = options->program_file || options->bundle;
     if (!has_program && count == 0)
         return wrong_use("%s needs a program, as text or as -f FILE; see 'weft help'", command);
-    options->program = has_program ? NULL : operands[0];
+    options->program = has_program ? nullptr : operands[0];
     for (int i = !has_program; i < count; i++)
         if (!add_input(options, operands[i]))
             return false;
@@ -216,9 +217,7 @@ static bool read_operands(struct options *options, int count, char **operands)
 }
 
 #define LISTS_OF(options)                                                                          \
-    {                                                                                              \
-        &(options)->inputs, &(options)->outputs, &(options)->pitches, &(options)->in_place         \
-    }
+    {&(options)->inputs, &(options)->outputs, &(options)->pitches, &(options)->in_place}
 
 bool options_parse(struct options *options, enum command command, int count, char **arguments)
 {

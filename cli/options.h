@@ -2,7 +2,6 @@
 #ifndef WEFT_CLI_OPTIONS_H
 #define WEFT_CLI_OPTIONS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum command {

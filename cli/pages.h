@@ -12,7 +12,7 @@ static inline void *allocate_pages(size_t size)
     enum { HUGE_PAGE = 2 << 20, CACHE_LINE = 64 };
     void *memory;
     if (posix_memalign(&memory, size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, size ? size : 1))
-        return NULL;
+        return nullptr;
     if (size >= HUGE_PAGE)
         madvise(memory, size, MADV_HUGEPAGE);
     return memory;

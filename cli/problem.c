@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static _Atomic enum exit_status last_status;
-static _Thread_local char **diverted;
+static thread_local char **diverted;
 
 void divert_reports(char **message)
 {
@@ -22,7 +22,7 @@ void report(enum exit_status status, const char *format, ...)
         fputc('\n', stderr);
         last_status = status;
     } else if (!*diverted && vasprintf(diverted, format, arguments) < 0) {
-        *diverted = NULL;
+        *diverted = nullptr;
         fputs("weft: out of memory\n", stderr);
         last_status = EXIT_WORK_FAILED;
     }
@@ -66,7 +66,7 @@ char *formatted(const char *format, ...)
     char *text;
     if (vasprintf(&text, format, arguments) < 0) {
         report(EXIT_WORK_FAILED, "out of memory");
-        text = NULL;
+        text = nullptr;
     }
     va_end(arguments);
     return text;

@@ -9,7 +9,7 @@
 enum exit_status { EXIT_DONE, EXIT_WORK_FAILED, EXIT_WRONG_USE };
 
 /* Prints to standard error and sets the exit status. */
-__attribute__((format(printf, 2, 3))) void report(enum exit_status status, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void report(enum exit_status status, const char *format, ...);
 enum exit_status exit_status(void);
 /* Until it is called with NULL, this thread's first report goes to `*message` instead, which starts
  * as NULL and which the caller frees. */
@@ -27,6 +27,6 @@ void report_unknown(const char *what, const weft_spelling *spelling, const char 
 /* Zeroed, and never NULL for a count of 0; NULL, reported, when memory ran out. */
 void *allocate(size_t count, size_t size);
 /* A new string; NULL, reported, when memory ran out. */
-__attribute__((format(printf, 1, 2))) char *formatted(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] char *formatted(const char *format, ...);
 
 #endif

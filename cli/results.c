@@ -39,7 +39,7 @@ static bool assign_paths(const struct job *job, const struct bindings *files,
     for (const struct binding *file = files->items; file < files->items + files->count; file++) {
         struct result *result = &results[job_output_named(job, file->name, file->text)];
         result->path = formatted("%s", file->text);
-        result->format = result->path ? format_of(result->path) : NULL;
+        result->format = result->path ? format_of(result->path) : nullptr;
         if (!result->format)
             return false;
     }

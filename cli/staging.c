@@ -43,7 +43,7 @@ static void *await_ending(void *unused)
     pthread_mutex_lock(&lock);
     for (struct staged_file *file = LIST_FIRST(&temporaries); file; file = LIST_NEXT(file, link))
         unlink(file->temporary);
-    pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
     raise(number);
     /* The first process of a container outlives a signal that it has no handler for. */
     _exit(128 + number);
@@ -62,11 +62,11 @@ bool staging_start(void)
     struct sigaction before;
     sigemptyset(&endings);
     for (int i = 0; i < COUNT_OF(numbers); i++)
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        if (sigaction(numbers[i], nullptr, &before) == 0 && before.sa_handler == SIG_DFL)
             sigaddset(&endings, numbers[i]);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    pthread_sigmask(SIG_BLOCK, &endings, nullptr);
     pthread_t thread;
-    int problem = pthread_create(&thread, NULL, await_ending, NULL);
+    int problem = pthread_create(&thread, nullptr, await_ending, nullptr);
     return !problem || work_failed("cannot start a thread: %s", strerror(problem));
 }
 
@@ -109,18 +109,18 @@ static bool cannot_write(const char *path)
 
 char *staging_resolve(const char *path)
 {
-    char *target = realpath(path, NULL);
+    char *target = realpath(path, nullptr);
     if (target || errno != ENOENT || strcmp(path, ".") == 0)
         return target;
     char *above = strdup(path), *last = strdup(path);
-    char *folder = above && last ? staging_resolve(dirname(above)) : NULL;
-    const char *name = folder ? basename(last) : NULL;
+    char *folder = above && last ? staging_resolve(dirname(above)) : nullptr;
+    const char *name = folder ? basename(last) : nullptr;
     if (folder && strcmp(name, ".") == 0)
         target = strdup(folder);
     else if (folder && strcmp(name, "..") == 0)
         target = strdup(dirname(folder));
     else if (folder && asprintf(&target, "%s/%s", folder[1] ? folder : "", name) < 0)
-        target = NULL;
+        target = nullptr;
     free(folder);
     free(above);
     free(last);
@@ -205,7 +205,7 @@ static bool create_temporary(struct staged_file *file)
         LIST_INSERT_HEAD(&temporaries, file, link);
     }
     pthread_mutex_unlock(&lock);
-    file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    file->stream = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
     if (file->stream)
         return true;
     cannot_write(file->path);
@@ -220,21 +220,21 @@ FILE *staging_add(struct staging *staging, const char *path)
 {
     struct staged_file *file = allocate(1, sizeof *file);
     if (!file)
-        return NULL;
+        return nullptr;
     *file = (struct staged_file){formatted("%s", path), .next = staging->files};
     staging->files = file;
     file->target = staging_resolve(path);
     bool ready = file->path && (file->target || cannot_write(path)) &&
                  check_target(staging, file) &&
                  (!staging->makes_folders || make_folders(file->target) || cannot_write(path));
-    return ready && create_temporary(file) ? file->stream : NULL;
+    return ready && create_temporary(file) ? file->stream : nullptr;
 }
 
 static void forget_temporary(struct staged_file *file)
 {
     LIST_REMOVE(file, link);
     free(file->temporary);
-    file->temporary = NULL;
+    file->temporary = nullptr;
 }
 
 /* Another thread may have saved a file of that name meanwhile. */

@@ -2,7 +2,6 @@
 #ifndef WEFT_CLI_STAGING_H
 #define WEFT_CLI_STAGING_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Files that succeed or fail together. Each thread has its own. */

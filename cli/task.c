@@ -12,7 +12,7 @@
 static bool read_program_file(struct task *task, const char *path)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    task->text = file ? allocate(WEFT_MAX_TEXT_SIZE + 2, 1) : NULL;
+    task->text = file ? allocate(WEFT_MAX_TEXT_SIZE + 2, 1) : nullptr;
     if (task->text)
         task->size = fread(task->text, 1, WEFT_MAX_TEXT_SIZE + 1, file);
     bool done = (file && !ferror(file)) || work_failed("cannot read %s: %s", path, strerror(errno));
@@ -33,7 +33,7 @@ static const weft_bundle_program *open_bundled_program(struct task *task)
     const char *name = task->options->name;
     weft_error error;
     if (!succeeded(weft_bundle_open(&task->bundle, task->options->bundle, &error), error.message))
-        return NULL;
+        return nullptr;
     const weft_bundle_contents *contents = weft_bundle_describe(task->bundle);
     if (!name && contents->program_count == 1)
         return contents->programs;
@@ -97,7 +97,7 @@ bool task_open(struct task *task, const struct options *options, const struct bi
 {
     *task = (struct task){options,
                           .runs = options->command != EXPLAIN && options->command != BUNDLE_BUILD};
-    const weft_bundle_program *bundled = NULL;
+    const weft_bundle_program *bundled = nullptr;
     bool done;
     if (options->bundle) {
         bundled = open_bundled_program(task);

@@ -21,9 +21,9 @@ static bool prepare(struct detector *detector, weft_error *error)
     weft_pipeline *pipeline = weft_pipeline_create(detector->stream);
     weft_value frame = weft_input(pipeline, "frame", &detector->inputs[FRAME]);
     weft_value background = weft_input(pipeline, "background", &detector->inputs[BACKGROUND]);
-    weft_value changed = weft_greater(weft_absdiff(frame, background, NULL), weft_number(40));
-    changed = weft_dilate(weft_erode(changed, 3, NULL), 3, NULL);
-    weft_output area = {.value = weft_count_nonzero(changed, NULL), .name = "area"};
+    weft_value changed = weft_greater(weft_absdiff(frame, background, nullptr), weft_number(40));
+    changed = weft_dilate(weft_erode(changed, 3, nullptr), 3, nullptr);
+    weft_output area = {.value = weft_count_nonzero(changed, nullptr), .name = "area"};
     if (weft_prepare(&area, 1, &detector->plan) != WEFT_OK)
         snprintf(error->message, sizeof error->message, "%s", weft_message(pipeline));
     weft_pipeline_destroy(pipeline);
@@ -45,7 +45,7 @@ static bool set_up(struct detector *detector, weft_error *error)
         return false;
     int64_t scratch_size = (int64_t)weft_plan_scratch_size(detector->plan);
     return !weft_array_create(&detector->scratch, stream, WEFT_U8, 1, &scratch_size, error) &&
-           !weft_array_create(&detector->area, stream, WEFT_I64, 0, NULL, error);
+           !weft_array_create(&detector->area, stream, WEFT_I64, 0, nullptr, error);
 }
 
 /* The run itself only queues work: it allocates nothing and compiles nothing. */
@@ -80,11 +80,11 @@ static bool watch_a_patch_grow(const struct detector *detector, weft_error *erro
 
 int main(int count, char **arguments)
 {
-    struct detector detector = {0};
+    struct detector detector = {};
     weft_device device;
     weft_error error;
     bool done = !weft_device_named(count > 1 ? arguments[1] : "auto", &device, &error) &&
-                !weft_stream_create(&detector.stream, device, NULL, &error) &&
+                !weft_stream_create(&detector.stream, device, nullptr, &error) &&
                 set_up(&detector, &error) && watch_a_patch_grow(&detector, &error);
     if (!done)
         fprintf(stderr, "%s\n", error.message);

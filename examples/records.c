@@ -19,12 +19,11 @@ static const weft_record reading_record = {sizeof(struct reading), 2, fields};
 static struct reading readings[COUNT];
 
 /* Called once, while recording. What it builds runs on either device. */
-static weft_value interval_and_peak(weft_value now, weft_value before, void *context)
+static weft_value interval_and_peak(weft_value now, weft_value before, void *)
 {
-    (void)context;
     weft_value parts[] = {
-        weft_subtract(weft_part(now, "time"), weft_part(before, "time"), NULL),
-        weft_maximum(weft_part(now, "level"), weft_part(before, "level"), NULL),
+        weft_subtract(weft_part(now, "time"), weft_part(before, "time"), nullptr),
+        weft_maximum(weft_part(now, "level"), weft_part(before, "level"), nullptr),
     };
     return weft_zip(&reading_record, parts);
 }
@@ -44,7 +43,7 @@ static bool difference_in_place(weft_stream *stream, const weft_view *view, weft
 static bool convert_readings(weft_stream *stream, weft_error *error)
 {
     weft_view host;
-    weft_array *array = NULL;
+    weft_array *array = nullptr;
     bool done = !weft_view_records(&host, readings, sizeof readings, (weft_device){WEFT_CPU},
                                    &reading_record, COUNT, error) &&
                 !weft_upload(&array, stream, &host, error) &&
@@ -60,10 +59,10 @@ int main(int count, char **arguments)
         readings[i] = (struct reading){.time = i * i, .level = (float)(COUNT - i)};
 
     weft_device device;
-    weft_stream *stream = NULL;
+    weft_stream *stream = nullptr;
     weft_error error;
     bool done = !weft_device_named(count > 1 ? arguments[1] : "auto", &device, &error) &&
-                !weft_stream_create(&stream, device, NULL, &error) &&
+                !weft_stream_create(&stream, device, nullptr, &error) &&
                 convert_readings(stream, &error);
     weft_stream_destroy(stream);
     if (!done) {

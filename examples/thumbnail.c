@@ -19,9 +19,9 @@ static weft_array *shrink(weft_stream *stream, const weft_view *image, weft_erro
     weft_pipeline *pipeline = weft_pipeline_create(stream);
     weft_value x = weft_from(pipeline, image);
     x = weft_resize(x, SMALL_WIDTH, SMALL_HEIGHT, &(weft_resize_options){.filter = WEFT_LANCZOS});
-    x = weft_gray(x, NULL);
-    x = weft_threshold(x, WEFT_LESS, weft_number(128), NULL);
-    x = weft_sharpen(x, NULL);
+    x = weft_gray(x, nullptr);
+    x = weft_threshold(x, WEFT_LESS, weft_number(128), nullptr);
+    x = weft_sharpen(x, nullptr);
 
     /* The first error sticks, so this one check covers every step. */
     weft_array *result;
@@ -51,11 +51,11 @@ static bool make_thumbnail(weft_stream *stream, weft_error *error)
 int main(int count, char **arguments)
 {
     weft_device device;
-    weft_stream *stream = NULL;
+    weft_stream *stream = nullptr;
     weft_error error;
     draw_dark_and_bright_halves();
     bool done = weft_device_named(count > 1 ? arguments[1] : "auto", &device, &error) == WEFT_OK &&
-                weft_stream_create(&stream, device, NULL, &error) == WEFT_OK &&
+                weft_stream_create(&stream, device, nullptr, &error) == WEFT_OK &&
                 make_thumbnail(stream, &error);
     weft_stream_destroy(stream);
     if (!done) {

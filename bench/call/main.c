@@ -32,7 +32,7 @@ static weft_plan *prepared_sum(weft_stream *stream, const weft_view *inputs)
     weft_pipeline *pipeline = weft_pipeline_create(stream);
     weft_value a = weft_input(pipeline, "a", &inputs[0]);
     weft_value b = weft_input(pipeline, "b", &inputs[1]);
-    weft_output sum = {.value = weft_add(a, b, NULL), .name = "sum"};
+    weft_output sum = {.value = weft_add(a, b, nullptr), .name = "sum"};
     weft_status status = weft_prepare(&sum, 1, &plan);
     check(status, weft_message(pipeline));
     weft_pipeline_destroy(pipeline);
@@ -46,7 +46,7 @@ int main(int count, char **words)
     weft_array *arrays[3];
     weft_view views[3];
     check(weft_device_named(count > 1 ? words[1] : "auto", &device, &error), error.message);
-    check(weft_stream_create(&stream, device, NULL, &error), error.message);
+    check(weft_stream_create(&stream, device, nullptr, &error), error.message);
     for (int i = 0; i < 3; i++) {
         check(weft_array_create(&arrays[i], stream, WEFT_U8, 2, (int64_t[]){8, 8}, &error),
               error.message);
@@ -57,7 +57,7 @@ int main(int count, char **words)
     for (int round = 0; round < ROUNDS; round++) {
         double start = now();
         for (int call = 0; call < CALLS; call++)
-            check(weft_plan_run(plan, stream, views, &views[2], NULL, 0, &error), error.message);
+            check(weft_plan_run(plan, stream, views, &views[2], nullptr, 0, &error), error.message);
         least = fmin(least, (now() - start) / CALLS);
         check(weft_stream_wait(stream, &error), error.message);
     }

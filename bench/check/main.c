@@ -16,7 +16,7 @@ int main(int argc, char **argv)
     weft_device device;
     weft_error error;
     require_ok(weft_device_named(argv[1], &device, &error), &error);
-    require_ok(weft_stream_create(&trial.stream, device, NULL, &error), &error);
+    require_ok(weft_stream_create(&trial.stream, device, nullptr, &error), &error);
     bool passed = check_text(argv[3], argv[4], &trial);
     weft_stream_destroy(trial.stream);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

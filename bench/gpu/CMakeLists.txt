@@ -1,7 +1,8 @@
 include(CheckLanguage)
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
-  message(STATUS "No CUDA toolkit: bench_gpu is left out")
+  message(STATUS "No working nvcc: bench_gpu is left out. If nvcc refuses this GCC as too new, "
+                 "name an older one in CUDAHOSTCXX")
   return()
 endif()
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
@@ -20,7 +21,8 @@ endif()
 
 add_executable(bench_gpu main.cpp device.cpp kernels.cu cub.cu npp.cpp npp_jobs.cpp programs.cpp
                          records.cpp host.cpp)
-set_target_properties(bench_gpu PROPERTIES CXX_STANDARD 17 CUDA_STANDARD 17
+# C++20 is the newest that nvcc 13.0 takes.
+set_target_properties(bench_gpu PROPERTIES CXX_STANDARD 23 CUDA_STANDARD 20
                                            RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(bench_gpu SYSTEM PRIVATE ${NPP_INCLUDE_DIR})
 target_link_libraries(bench_gpu PRIVATE weft CUDA::cudart_static)

@@ -64,7 +64,7 @@ static bool deliver(struct worker *worker, struct batch_file *file)
 static bool process(struct worker *worker, struct batch_file *file)
 {
     const struct batch *batch = worker->batch;
-    weft_view array = {0};
+    weft_view array = {};
     bool fatal = false;
     divert_reports(&file->problem);
     if (read_file(batch, file, &array)) {
@@ -75,7 +75,7 @@ static bool process(struct worker *worker, struct batch_file *file)
         else
             deliver(worker, file);
     }
-    divert_reports(NULL);
+    divert_reports(nullptr);
     free(array.data);
     return !fatal;
 }
@@ -96,7 +96,7 @@ static void *work(void *argument)
             batch->stopped = true;
     }
     pthread_mutex_unlock(&batch->lock);
-    return NULL;
+    return nullptr;
 }
 
 /* The message from recording on made-up input; NULL if that works. */
@@ -107,12 +107,12 @@ static char *fault_on(const struct task *task, weft_type type, int rank, const i
     dry.device = (weft_device){WEFT_CPU, 0};
     struct job job;
     weft_view layout;
-    char *fault = NULL;
+    char *fault = nullptr;
     host_layout(&layout, type, rank, shape);
     divert_reports(&fault);
     if (job_open(&job, &dry, 0))
         job_record(&job, &layout);
-    divert_reports(NULL);
+    divert_reports(nullptr);
     job_close(&job);
     return fault;
 }
@@ -128,7 +128,7 @@ static char *find_program_fault(const struct task *task)
     if (same)
         return first;
     free(first);
-    return NULL;
+    return nullptr;
 }
 
 static void run_workers(struct batch *batch, struct worker *workers, int count)
@@ -136,13 +136,13 @@ static void run_workers(struct batch *batch, struct worker *workers, int count)
     progress_start(&batch->progress, &batch->files);
     int started = 1;
     while (started < count &&
-           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+           pthread_create(&workers[started].thread, nullptr, work, &workers[started]) == 0)
         started++;
     work(workers);
-    weft_counters total = {0};
+    weft_counters total = {};
     for (int i = 0; i < started; i++) {
         if (i > 0)
-            pthread_join(workers[i].thread, NULL);
+            pthread_join(workers[i].thread, nullptr);
         weft_counters counters = weft_stream_counters(workers[i].job.stream);
         total.plans_made += counters.plans_made;
         total.kernels_compiled += counters.kernels_compiled;
@@ -150,7 +150,7 @@ static void run_workers(struct batch *batch, struct worker *workers, int count)
     }
     progress_clear(&batch->progress);
     if (!batch->fatal)
-        progress_summarise(&batch->progress, batch->options->stats ? &total : NULL);
+        progress_summarise(&batch->progress, batch->options->stats ? &total : nullptr);
     else if (strstr(batch->fatal, "NAME=FILE"))
         report(EXIT_WRONG_USE, "%s\nTo give the batch's files a name, add --as NAME.",
                batch->fatal);
@@ -162,7 +162,7 @@ static bool run_files(struct batch *batch)
 {
     const struct options *options = batch->options;
     weft_device_info cpu = {.processors = 1};
-    weft_device_describe((weft_device){WEFT_CPU, 0}, &cpu, NULL);
+    weft_device_describe((weft_device){WEFT_CPU, 0}, &cpu, nullptr);
     int processors = options->threads ? (int)options->threads : cpu.processors;
     /* The extra worker has a processor whenever another waits for the disk or the GPU. */
     int count = options->jobs ? (int)options->jobs : processors + 1;

@@ -58,7 +58,7 @@ static bool add_folder(struct batch_files *files, const char *folder, size_t bel
 static bool add_entry(struct batch_files *files, char *path, size_t below,
                       const struct options *options)
 {
-    struct stat status = {0}, link = {0};
+    struct stat status = {}, link = {};
     int unreadable = stat(path, &status) == 0 && lstat(path, &link) == 0 ? 0 : errno;
     bool done = true;
     if (!unreadable && S_ISDIR(status.st_mode)) {
@@ -93,7 +93,7 @@ static bool add_folder(struct batch_files *files, const char *folder, size_t bel
     bool done = true;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        char *path = done ? formatted("%s%s%s", folder, separator_after(folder), name) : NULL;
+        char *path = done ? formatted("%s%s%s", folder, separator_after(folder), name) : nullptr;
         done = path && add_entry(files, path, below, options);
         free(entries[i]);
     }

@@ -76,7 +76,7 @@ static void write_path(FILE *out, const char *pattern, const struct batch_file *
 
 static char *path_for(const char *pattern, const struct batch_file *file)
 {
-    char *path = NULL;
+    char *path = nullptr;
     size_t size;
     FILE *out = open_memstream(&path, &size);
     if (out)
@@ -85,7 +85,7 @@ static char *path_for(const char *pattern, const struct batch_file *file)
         return path;
     free(path);
     report(EXIT_WORK_FAILED, "out of memory");
-    return NULL;
+    return nullptr;
 }
 
 bool outputs_name(struct bindings *paths, const struct options *options,
@@ -114,7 +114,7 @@ struct staging staging_for(const struct options *options, const struct batch_fil
         .policy = options->overwrite       ? REPLACE_EXISTING
                   : options->skip_existing ? KEEP_EXISTING
                                            : REFUSE_EXISTING,
-        .replaceable_input = options->replace_inputs ? file->path : NULL,
+        .replaceable_input = options->replace_inputs ? file->path : nullptr,
         .makes_folders = true,
     };
 }

@@ -30,7 +30,7 @@ static void draw(struct progress *progress)
     if (progress->failed > 0)
         snprintf(line + used, sizeof line - (size_t)used, ", %zu failed", progress->failed);
     /* A line that wraps could not be drawn over. */
-    struct winsize window = {0};
+    struct winsize window = {};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : DEFAULT_COLUMNS) - 1, line);
     progress->bar_shown = true;
@@ -77,7 +77,7 @@ static void print_in_order(struct progress *progress)
         printf(", \"outputs\": %s}\n", file->printed);
         fflush(stdout);
         free(file->printed);
-        file->printed = NULL;
+        file->printed = nullptr;
     }
 }
 
@@ -86,7 +86,7 @@ bool progress_finish(struct progress *progress, struct batch_file *file)
     file->finished = true;
     progress->finished++;
     progress->skipped += file->skipped;
-    progress->failed += file->problem != NULL;
+    progress->failed += file->problem != nullptr;
     /* Whoever is watching may want to stop now. */
     if (file->problem && progress->on_terminal && progress->failed == 1) {
         progress_clear(progress);

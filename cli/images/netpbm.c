@@ -59,7 +59,7 @@ static bool read_samples(VipsImage *image, struct cursor *text, enum form form, 
 static VipsImage *damaged(const char *cause)
 {
     vips_error("Netpbm", "%s", cause);
-    return NULL;
+    return nullptr;
 }
 
 VipsImage *read_netpbm(VipsSource *source)
@@ -67,7 +67,7 @@ VipsImage *read_netpbm(VipsSource *source)
     size_t size;
     const unsigned char *bytes = vips_source_map(source, &size);
     if (!bytes)
-        return NULL;
+        return nullptr;
     struct cursor text = {bytes + 2, bytes + size};
     enum form form = bytes[1];
     int width = take_number(&text, MOST_DIGITS), height = take_number(&text, MOST_DIGITS);

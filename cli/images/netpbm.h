@@ -3,7 +3,6 @@
 #ifndef WEFT_CLI_IMAGES_NETPBM_H
 #define WEFT_CLI_IMAGES_NETPBM_H
 
-#include <stdbool.h>
 #include <vips/vips.h>
 
 bool is_plain_or_bitmap_netpbm(VipsSource *source);

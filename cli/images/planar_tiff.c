@@ -1,6 +1,5 @@
 #include "planar_tiff.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <tiffio.h>
 
@@ -19,9 +18,8 @@ static toff_t size_of(thandle_t source)
     return (toff_t)vips_source_length(source);
 }
 
-static int leave_open(thandle_t source)
+static int leave_open(thandle_t)
 {
-    (void)source;
     return 0;
 }
 
@@ -64,13 +62,13 @@ static int read_planes(TIFF *tiff, VipsImage *image)
 /* Divides by a premultiplied alpha, as libvips does for interleaved files. */
 static int straighten_alpha(TIFF *tiff, VipsImage *image, VipsImage **straight)
 {
-    uint16_t count = 0, *kinds = NULL;
+    uint16_t count = 0, *kinds = nullptr;
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     if (count == 0 || kinds[count - 1] != EXTRASAMPLE_ASSOCALPHA)
-        return vips_copy(image, straight, NULL);
-    VipsImage *divided = NULL;
-    int failed = vips_unpremultiply(image, &divided, NULL) ||
-                 vips_cast(divided, straight, image->BandFmt, NULL);
+        return vips_copy(image, straight, nullptr);
+    VipsImage *divided = nullptr;
+    int failed = vips_unpremultiply(image, &divided, nullptr) ||
+                 vips_cast(divided, straight, image->BandFmt, nullptr);
     VIPS_UNREF(divided);
     return -failed;
 }
@@ -82,7 +80,7 @@ static int read_planar(TIFF *tiff, VipsImage *loaded, VipsImage **mended)
         return -1;
     }
     VipsImage *image = vips_image_new_memory();
-    int failed = vips_image_pipelinev(image, VIPS_DEMAND_STYLE_ANY, loaded, NULL) ||
+    int failed = vips_image_pipelinev(image, VIPS_DEMAND_STYLE_ANY, loaded, nullptr) ||
                  read_planes(tiff, image) || straighten_alpha(tiff, image, mended);
     g_object_unref(image);
     return -failed;
@@ -93,11 +91,11 @@ int mend_planar_tiff(VipsSource *source, VipsImage *loaded, VipsImage **mended)
     const char *loader;
     if (loaded->Bands == 1 || vips_image_get_string(loaded, VIPS_META_LOADER, &loader) ||
         !g_str_has_prefix(loader, "tiffload"))
-        return vips_copy(loaded, mended, NULL);
+        return vips_copy(loaded, mended, nullptr);
     if (vips_source_rewind(source))
         return -1;
     TIFF *tiff = TIFFClientOpen("TIFF", "rm", source, read_bytes, read_bytes, seek_to, leave_open,
-                                size_of, NULL, NULL);
+                                size_of, nullptr, nullptr);
     if (!tiff)
         return -1;
     bool planar = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE &&
@@ -110,7 +108,7 @@ int mend_planar_tiff(VipsSource *source, VipsImage *loaded, VipsImage **mended)
         TIFFClose(tiff);
         return -1;
     }
-    int status = planar ? read_planar(tiff, loaded, mended) : vips_copy(loaded, mended, NULL);
+    int status = planar ? read_planar(tiff, loaded, mended) : vips_copy(loaded, mended, nullptr);
     TIFFClose(tiff);
     return status;
 }

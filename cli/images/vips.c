@@ -54,9 +54,9 @@ static int convert_to_rgb(VipsImage *image, VipsImage **rgb)
     bool wide = vips_format_sizeof(image->BandFmt) > 1;
     if (space == VIPS_INTERPRETATION_CMYK)
         return vips_icc_transform(image, rgb, "srgb", "embedded", TRUE, "input_profile", "cmyk",
-                                  "depth", wide ? 16 : 8, NULL);
+                                  "depth", wide ? 16 : 8, nullptr);
     return vips_colourspace(image, rgb, wide ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB,
-                            NULL);
+                            nullptr);
 }
 
 /* Decodes on this thread: libvips's own thread pool can lose an error in the last rows. */
@@ -79,11 +79,11 @@ static int pull_pixels(VipsImage *image, void *pixels)
 static int turn_upright(VipsImage *image, VipsImage **upright)
 {
     if (vips_image_get_orientation(image) == 1)
-        return vips_copy(image, upright, NULL);
+        return vips_copy(image, upright, nullptr);
     VipsImage *held = vips_image_new_memory();
-    int failed = vips_image_pipelinev(held, VIPS_DEMAND_STYLE_ANY, image, NULL) ||
+    int failed = vips_image_pipelinev(held, VIPS_DEMAND_STYLE_ANY, image, nullptr) ||
                  vips_image_write_prepare(held) || pull_pixels(image, held->data) ||
-                 vips_autorot(held, upright, NULL);
+                 vips_autorot(held, upright, nullptr);
     g_object_unref(held);
     return -failed;
 }
@@ -97,7 +97,7 @@ static bool decode(weft_view *view, VipsImage *image, weft_error *error)
         return false;
     }
     bool done = pull_pixels(image, pixels) == 0 || take_vips_error(error, UNREADABLE);
-    if (done && weft_view_image(view, pixels, size, (weft_device){0}, types[image->BandFmt],
+    if (done && weft_view_image(view, pixels, size, (weft_device){}, types[image->BandFmt],
                                 image->Xsize, image->Ysize, image->Bands, 0, error) == WEFT_OK)
         return true;
     free(pixels);
@@ -113,20 +113,20 @@ static bool starts_with(VipsSource *source, const char *magic)
 static VipsImage *refuse(weft_error *error, const char *reason)
 {
     snprintf(error->message, sizeof error->message, "%s", reason);
-    return NULL;
+    return nullptr;
 }
 
 static VipsImage *open_source(VipsSource *source, weft_error *error)
 {
     if (starts_with(source, "PF\n") || starts_with(source, "Pf\n"))
         return refuse(error, "libvips may turn a PFM file upside down; convert it to TIFF or .npy");
-    VipsImage *image = NULL;
+    VipsImage *image = nullptr;
     if (is_plain_or_bitmap_netpbm(source)) {
         image = read_netpbm(source);
     } else if (starts_with(source, "BM")) { /* its loader is only found from the whole file */
         size_t size = 0;
         const void *bytes = vips_source_map(source, &size);
-        image = bytes ? vips_image_new_from_buffer(bytes, size, "", NULL) : NULL;
+        image = bytes ? vips_image_new_from_buffer(bytes, size, "", nullptr) : nullptr;
     } else {
         const char *loader = vips_foreign_find_load_source(source);
         if (!loader)
@@ -134,7 +134,7 @@ static VipsImage *open_source(VipsSource *source, weft_error *error)
                           "not a known image format or .npy; give raw bytes as FILE:TYPE:SHAPE");
         vips_error_clear(); /* of the loaders that declined */
         vips_call(loader, source, &image, "fail_on", VIPS_FAIL_ON_WARNING, "access",
-                  VIPS_ACCESS_SEQUENTIAL, NULL);
+                  VIPS_ACCESS_SEQUENTIAL, nullptr);
     }
     if (!image)
         take_vips_error(error, UNREADABLE);
@@ -165,7 +165,7 @@ static bool read_once(weft_view *view, int descriptor, int64_t max_pixels, weft_
     VipsSource *source = vips_source_new_from_descriptor(descriptor);
     if (!source)
         return take_vips_error(error, UNREADABLE);
-    VipsImage *steps[STEP_COUNT] = {0};
+    VipsImage *steps[STEP_COUNT] = {};
     bool done = read_source(view, source, steps, max_pixels, error);
     for (int i = 0; i < STEP_COUNT; i++)
         VIPS_UNREF(steps[i]);
@@ -200,14 +200,14 @@ static bool write_once(const weft_view *view, FILE *file, const char *extension,
                                    channels, format_of(view->type));
     if (!image)
         return take_vips_error(error, "the encoder failed");
-    VipsImage *steps[2] = {0};
+    VipsImage *steps[2] = {};
     char *format = g_strdup_printf("%s[strip%s]", extension, settings);
-    void *bytes = NULL;
-    bool done = (view->type == WEFT_BOOL ? vips_notequal_const1(image, &steps[0], 0, NULL)
-                                         : vips_copy(image, &steps[0], NULL)) == 0 &&
+    void *bytes = nullptr;
+    bool done = (view->type == WEFT_BOOL ? vips_notequal_const1(image, &steps[0], 0, nullptr)
+                                         : vips_copy(image, &steps[0], nullptr)) == 0 &&
                 vips_copy(steps[0], &steps[1], "interpretation",
-                          interpretation_of(view->type, channels), NULL) == 0 &&
-                vips_image_write_to_buffer(steps[1], format, &bytes, &size, NULL) == 0;
+                          interpretation_of(view->type, channels), nullptr) == 0 &&
+                vips_image_write_to_buffer(steps[1], format, &bytes, &size, nullptr) == 0;
     if (done)
         fwrite(bytes, 1, size, file);
     g_free(bytes);
@@ -243,17 +243,16 @@ static bool write_image(const weft_view *view, FILE *file, const char *extension
     return done;
 }
 
-static void ignore_log(const char *domain, GLogLevelFlags level, const char *message, void *context)
+static void ignore_log(const char *, GLogLevelFlags, const char *, void *)
 {
-    (void)domain, (void)level, (void)message, (void)context;
 }
 
 const struct image_codec *weft_image_codec(void)
 {
     static const struct image_codec codec = {read_image, write_image};
-    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_log, NULL);
+    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, ignore_log, nullptr);
     if (VIPS_INIT("weft"))
-        return NULL;
+        return nullptr;
     vips_cache_set_max(0);
     vips_concurrency_set(1); /* the pixels are ready, and each encoder is serial */
     return &codec;

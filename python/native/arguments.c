@@ -9,7 +9,7 @@ static bool reserve(void *items, int *capacity, int count, size_t size)
         return true;
     void *memory;
     memcpy((void *)&memory, items, sizeof memory);
-    memory = count < INT_MAX / 4 ? PyMem_Realloc(memory, (size_t)(2 * count + 2) * size) : NULL;
+    memory = count < INT_MAX / 4 ? PyMem_Realloc(memory, (size_t)(2 * count + 2) * size) : nullptr;
     if (!memory)
         return PyErr_NoMemory();
     memcpy(items, (void *)&memory, sizeof memory);
@@ -55,7 +55,7 @@ struct operand *arguments_append(struct arguments *arguments)
 {
     if (!reserve((void *)&arguments->operands, &arguments->capacity, arguments->count + 1,
                  sizeof *arguments->operands))
-        return NULL;
+        return nullptr;
     return memset(&arguments->operands[arguments->count++], 0, sizeof *arguments->operands);
 }
 
@@ -202,7 +202,7 @@ PyObject *arguments_take_key(struct arguments *arguments)
     arguments->word_count = 0;
     if (!key || !arguments->objects)
         return key;
-    PyObject *whole = add_object(arguments, key) ? PyList_AsTuple(arguments->objects) : NULL;
+    PyObject *whole = add_object(arguments, key) ? PyList_AsTuple(arguments->objects) : nullptr;
     Py_CLEAR(arguments->objects);
     Py_DECREF(key);
     return whole;

@@ -50,7 +50,7 @@ static PyObject *build_bundle(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyObject *given;
     const char *architectures;
     if (!PyArg_ParseTuple(arguments, "O!s", &PyTuple_Type, &given, &architectures))
-        return NULL;
+        return nullptr;
     int count = (int)PyTuple_Size(given);
     weft_bundle_program *programs = PyMem_Calloc((size_t)count, sizeof *programs);
     if (!programs)
@@ -58,7 +58,7 @@ static PyObject *build_bundle(PyObject *Py_UNUSED(module), PyObject *arguments)
     bool ready = true;
     for (int i = 0; ready && i < count; i++)
         ready = read_program(PyTuple_GetItem(given, i), &programs[i]);
-    PyObject *bytes = ready ? built(programs, count, architectures) : NULL;
+    PyObject *bytes = ready ? built(programs, count, architectures) : nullptr;
     for (int i = 0; i < count; i++)
         PyMem_Free((void *)programs[i].inputs);
     PyMem_Free(programs);
@@ -69,7 +69,7 @@ static PyObject *rebuild_bundle(PyObject *Py_UNUSED(module), PyObject *arguments
 {
     const char *path, *architectures;
     if (!PyArg_ParseTuple(arguments, "yz", &path, &architectures))
-        return NULL;
+        return nullptr;
     weft_error error;
     weft_bundle *old;
     if (weft_bundle_open_programs(&old, path, &error))
@@ -116,7 +116,7 @@ static PyObject *read_bundle(PyObject *Py_UNUSED(module), PyObject *arguments)
     const char *bytes;
     Py_ssize_t size;
     if (!PyArg_ParseTuple(arguments, "y#", &bytes, &size))
-        return NULL;
+        return nullptr;
     weft_error error;
     weft_bundle *bundle;
     if (weft_bundle_from_bytes(&bundle, bytes, (size_t)size, &error))
@@ -124,7 +124,7 @@ static PyObject *read_bundle(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyObject *capsule = PyCapsule_New(bundle, "weft_bundle", destroy_bundle);
     if (!capsule) {
         weft_bundle_destroy(bundle);
-        return NULL;
+        return nullptr;
     }
     const weft_bundle_contents *contents = weft_bundle_describe(bundle);
     return Py_BuildValue("NsN", capsule, contents->architectures, programs_of(contents));
@@ -134,14 +134,14 @@ weft_stream *bundle_stream(PyObject *capsule, long gpu)
 {
     const weft_bundle *bundle = PyCapsule_GetPointer(capsule, "weft_bundle");
     if (!bundle)
-        return NULL;
+        return nullptr;
     weft_error error;
     weft_stream *stream;
     weft_stream_options options = {.threads = stream_threads()};
     PyThreadState *thread = PyEval_SaveThread();
     weft_status status = weft_stream_create(&stream, device_at(gpu), &options, &error);
     if (!status)
-        status = weft_bundle_load(bundle, stream, NULL, &error);
+        status = weft_bundle_load(bundle, stream, nullptr, &error);
     if (status)
         weft_stream_destroy(stream);
     PyEval_RestoreThread(thread);
@@ -152,5 +152,5 @@ PyMethodDef bundle_methods[] = {
     {"build_bundle", build_bundle, METH_VARARGS},
     {"rebuild_bundle", rebuild_bundle, METH_VARARGS},
     {"read_bundle", read_bundle, METH_VARARGS},
-    {NULL},
+    {nullptr},
 };

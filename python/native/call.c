@@ -10,9 +10,9 @@ enum { PREPARED, CAPTURED, PREPARE };
 /* The oldest entry makes room. */
 static bool remember(PyObject *cache, PyObject *key, PyObject *entry)
 {
-    PyObject *oldest = NULL;
+    PyObject *oldest = nullptr;
     if (PyDict_Size(cache) >= CACHE_SIZE)
-        PyDict_Next(cache, &(Py_ssize_t){0}, &oldest, NULL);
+        PyDict_Next(cache, &(Py_ssize_t){}, &oldest, nullptr);
     Py_XINCREF(oldest);
     /* It may be unequal to itself, or have been changed, and then stays. */
     if (oldest && PyDict_DelItem(cache, oldest))
@@ -26,10 +26,11 @@ static PyObject *cached(PyObject *cache, struct arguments *arguments, PyObject *
                         PyObject *first, PyObject *second)
 {
     PyObject *key = arguments_take_key(arguments);
-    PyObject *entry = key ? Py_XNewRef(PyDict_GetItemWithError(cache, key)) : NULL;
+    PyObject *entry = key ? Py_XNewRef(PyDict_GetItemWithError(cache, key)) : nullptr;
     if (!entry && !PyErr_Occurred()) {
         PyObject *layouts = operands_layouts(arguments->operands, arguments->count);
-        entry = layouts ? PyObject_CallFunctionObjArgs(make, layouts, first, second, NULL) : NULL;
+        entry =
+            layouts ? PyObject_CallFunctionObjArgs(make, layouts, first, second, nullptr) : nullptr;
         Py_XDECREF(layouts);
         if (entry && !remember(cache, key, entry))
             Py_CLEAR(entry);
@@ -41,16 +42,16 @@ static PyObject *cached(PyObject *cache, struct arguments *arguments, PyObject *
 static PyObject *run_traced(PyObject *traced, struct arguments *arguments, PyObject *out)
 {
     if (!arguments_add(arguments, PyTuple_GetItem(traced, CAPTURED)))
-        return NULL;
+        return nullptr;
     int input_count = arguments->count;
     arguments->at_outputs = true;
     if (!arguments_add(arguments, out) || !arguments_add_placement(arguments, input_count))
-        return NULL;
+        return nullptr;
     if (arguments->has_values)
         return PyErr_Format(PyExc_TypeError, "out: expected arrays, got a weft.Value");
     PyObject *prepared = cached(PyTuple_GetItem(traced, PREPARED), arguments,
-                                PyTuple_GetItem(traced, PREPARE), out, NULL);
-    PyObject *result = prepared ? run_prepared(prepared, arguments, input_count) : NULL;
+                                PyTuple_GetItem(traced, PREPARE), out, nullptr);
+    PyObject *result = prepared ? run_prepared(prepared, arguments, input_count) : nullptr;
     Py_XDECREF(prepared);
     return result;
 }
@@ -59,12 +60,12 @@ static PyObject *call_with(struct arguments *arguments, PyObject *const *given)
 {
     enum { TRACES, TRACE, POSITIONAL, NAMED, OUT };
     if (!arguments_add(arguments, given[POSITIONAL]) || !arguments_add(arguments, given[NAMED]))
-        return NULL;
+        return nullptr;
     if (arguments->has_values)
         return Py_NewRef(Py_NotImplemented);
     PyObject *traced =
         cached(given[TRACES], arguments, given[TRACE], given[POSITIONAL], given[NAMED]);
-    PyObject *result = traced ? run_traced(traced, arguments, given[OUT]) : NULL;
+    PyObject *result = traced ? run_traced(traced, arguments, given[OUT]) : nullptr;
     Py_XDECREF(traced);
     return result;
 }
@@ -73,10 +74,11 @@ static PyObject *call(PyObject *Py_UNUSED(module), PyObject *const *given, Py_ss
 {
     if (count != 5)
         return PyErr_Format(PyExc_TypeError, "expected 5 arguments, got %zd", count);
-    struct arguments arguments = {0};
+    struct arguments arguments = {};
     PyObject *result = call_with(&arguments, given);
     arguments_release(&arguments);
     return result;
 }
 
-PyMethodDef call_methods[] = {{"call", (PyCFunction)(void (*)(void))call, METH_FASTCALL}, {NULL}};
+PyMethodDef call_methods[] = {{"call", (PyCFunction)(void (*)(void))call, METH_FASTCALL},
+                              {nullptr}};

@@ -60,7 +60,7 @@ static weft_stream *stream_open(const struct identity *identity)
 
 weft_stream *stream_take(long gpu, void *const *handle)
 {
-    struct identity identity = {gpu, handle != NULL, handle ? *handle : NULL,
+    struct identity identity = {gpu, handle != nullptr, handle ? *handle : nullptr,
                                 gpu == ON_HOST ? thread_limit : 0};
     if ((uintptr_t)identity.handle == PER_THREAD_STREAM)
         identity.thread = pthread_self();
@@ -81,7 +81,7 @@ void stream_give_back(weft_stream *stream)
 
 static PyObject *set_threads(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    return PyArg_ParseTuple(arguments, "i", &thread_limit) ? Py_NewRef(Py_None) : NULL;
+    return PyArg_ParseTuple(arguments, "i", &thread_limit) ? Py_NewRef(Py_None) : nullptr;
 }
 
 static PyObject *trim(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
@@ -94,7 +94,7 @@ static PyObject *trim(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
 
 static PyObject *counters(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
 {
-    int64_t totals[5] = {0};
+    int64_t totals[5] = {};
     for (struct pooled *each = pool; each; each = each->next) {
         weft_counters own = weft_stream_counters(each->stream);
         totals[0] += own.kernels_launched;
@@ -110,7 +110,7 @@ static PyObject *gpu_named(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     const char *name;
     if (!PyArg_ParseTuple(arguments, "s", &name))
-        return NULL;
+        return nullptr;
     weft_error error;
     weft_device device;
     PyThreadState *thread = PyEval_SaveThread();
@@ -123,7 +123,7 @@ static PyObject *gpu_count(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(noth
 {
     int count = 0;
     PyThreadState *thread = PyEval_SaveThread();
-    weft_gpu_count(&count, NULL);
+    weft_gpu_count(&count, nullptr);
     PyEval_RestoreThread(thread);
     return PyLong_FromLong(count);
 }
@@ -132,7 +132,7 @@ static PyObject *describe_device(PyObject *Py_UNUSED(module), PyObject *argument
 {
     long gpu;
     if (!PyArg_ParseTuple(arguments, "l", &gpu))
-        return NULL;
+        return nullptr;
     weft_error error;
     weft_device_info info;
     PyThreadState *thread = PyEval_SaveThread();
@@ -141,7 +141,7 @@ static PyObject *describe_device(PyObject *Py_UNUSED(module), PyObject *argument
     if (status)
         return raise_status(status, error.message);
     return Py_BuildValue("snisz", info.name, (Py_ssize_t)info.memory, info.processors,
-                         info.features, info.problem.status ? info.problem.message : NULL);
+                         info.features, info.problem.status ? info.problem.message : nullptr);
 }
 
 PyMethodDef device_methods[] = {
@@ -151,5 +151,5 @@ PyMethodDef device_methods[] = {
     {"gpu_named", gpu_named, METH_VARARGS},
     {"gpu_count", gpu_count, METH_NOARGS},
     {"describe_device", describe_device, METH_VARARGS},
-    {NULL},
+    {nullptr},
 };

@@ -88,10 +88,10 @@ static bool raise_unreadable(void)
 {
     PyObject *kind, *error, *trace;
     PyErr_Fetch(&kind, &error, &trace);
-    PyObject *message = error ? PyObject_Str(error) : NULL;
-    PyObject *lines = message ? PyObject_CallMethod(message, "partition", "s", "\n") : NULL;
+    PyObject *message = error ? PyObject_Str(error) : nullptr;
+    PyObject *lines = message ? PyObject_CallMethod(message, "partition", "s", "\n") : nullptr;
     PyErr_Format(PyExc_TypeError, "expected a dense tensor with memory of its own: %V",
-                 lines ? PyTuple_GetItem(lines, 0) : NULL, "it cannot be exported");
+                 lines ? PyTuple_GetItem(lines, 0) : nullptr, "it cannot be exported");
     Py_XDECREF(lines);
     Py_XDECREF(message);
     Py_XDECREF(kind);

@@ -24,7 +24,7 @@ bool set_element(weft_view *view, long element)
         return false;
     }
     view->type = element < WEFT_RECORD ? (weft_type)element : WEFT_RECORD;
-    view->record = element < WEFT_RECORD ? NULL : &records[element - WEFT_RECORD]->record;
+    view->record = element < WEFT_RECORD ? nullptr : &records[element - WEFT_RECORD]->record;
     return true;
 }
 
@@ -67,7 +67,7 @@ static PyObject *add_record(PyObject *Py_UNUSED(module), PyObject *arguments)
     Py_ssize_t size;
     PyObject *fields;
     if (!PyArg_ParseTuple(arguments, "nO!", &size, &PyTuple_Type, &fields))
-        return NULL;
+        return nullptr;
     size_t count = (size_t)PyTuple_Size(fields);
     struct record *record = PyMem_Malloc(sizeof *record + count * sizeof(weft_field));
     if (!record)
@@ -75,7 +75,7 @@ static PyObject *add_record(PyObject *Py_UNUSED(module), PyObject *arguments)
     *record = (struct record){{(size_t)size, (int)count, record->fields}, .description = fields};
     if (!read_fields(record) || !enlist(record)) {
         PyMem_Free(record);
-        return NULL;
+        return nullptr;
     }
     Py_INCREF(fields);
     return PyLong_FromLong(record->element);
@@ -86,11 +86,11 @@ static PyObject *type_name(PyObject *Py_UNUSED(module), PyObject *element)
     weft_view typed;
     return set_element(&typed, PyLong_AsLong(element))
                ? PyUnicode_FromString(weft_type_name(typed.type))
-               : NULL;
+               : nullptr;
 }
 
 PyMethodDef element_methods[] = {
     {"add_record", add_record, METH_VARARGS},
     {"type_name", type_name, METH_O},
-    {NULL},
+    {nullptr},
 };

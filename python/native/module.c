@@ -45,7 +45,7 @@ static bool fill_module(PyObject *module)
             return false;
     device_error = PyErr_NewExceptionWithDoc(
         "weft.DeviceError", "A GPU is absent, unusable in this process, or has failed.",
-        PyExc_RuntimeError, NULL);
+        PyExc_RuntimeError, nullptr);
     return !PyModule_AddObjectRef(module, "DeviceError", device_error) &&
            !PyModule_AddStringConstant(module, "VERSION", weft_version()) &&
            !PyModule_AddIntMacro(module, ON_HOST) && !PyModule_AddIntMacro(module, WEFT_RECORD) &&

@@ -33,13 +33,13 @@ bool kind_of(PyObject *object, struct kind *kind)
 PyObject *kind_converted(const struct kind *kind, PyObject *object)
 {
     return kind->convert == Py_None ? Py_NewRef(object)
-                                    : PyObject_CallFunctionObjArgs(kind->convert, object, NULL);
+                                    : PyObject_CallFunctionObjArgs(kind->convert, object, nullptr);
 }
 
 static bool read_dtype(PyObject *owner, weft_view *view)
 {
     PyObject *dtype = PyObject_GetAttr(owner, dtype_name);
-    PyObject *element = dtype ? look_up(elements, dtype) : NULL;
+    PyObject *element = dtype ? look_up(elements, dtype) : nullptr;
     Py_XDECREF(dtype);
     return element && set_element(view, PyLong_AsLong(element));
 }
@@ -81,7 +81,7 @@ static bool read_ndarray(struct operand *operand, bool is_output)
         return true;
     operand->original = operand->holder;
     operand->holder = PyObject_CallFunctionObjArgs(workable, operand->original,
-                                                   is_output ? Py_True : Py_False, NULL);
+                                                   is_output ? Py_True : Py_False, nullptr);
     return operand->holder && read_buffer(operand->holder, view, &operand->read_only);
 }
 
@@ -133,7 +133,7 @@ static bool read_batch(struct operand *operand)
     }
     operand->view = operand->images->view;
     operand->view.rank = 0;
-    operand->view.data = NULL;
+    operand->view.data = nullptr;
     operand->framework = operand->images->framework;
     operand->read_only = true;
     return true;
@@ -167,7 +167,7 @@ bool operand_read(struct operand *operand, PyObject *array)
     struct kind kind;
     if (kind_of(array, &kind))
         return operand_read_as(operand, array, &kind, false);
-    *operand = (struct operand){0};
+    *operand = (struct operand){};
     return false;
 }
 
@@ -208,7 +208,7 @@ bool layout_read(PyObject *layout, weft_view *view, PyObject **images)
     long element, gpu;
     unsigned long long address;
     PyObject *shape, *strides, *framework;
-    *view = (weft_view){0};
+    *view = (weft_view){};
     if (!PyArg_ParseTuple(layout, "lOOKOlO", &element, &shape, &strides, &address, images, &gpu,
                           &framework) ||
         !set_element(view, element))
@@ -231,7 +231,7 @@ bool layout_read(PyObject *layout, weft_view *view, PyObject **images)
 static PyObject *inspect(PyObject *Py_UNUSED(module), PyObject *array)
 {
     struct operand operand;
-    PyObject *layout = operand_read(&operand, array) ? layout_of(&operand) : NULL;
+    PyObject *layout = operand_read(&operand, array) ? layout_of(&operand) : nullptr;
     operand_release(&operand);
     return layout;
 }
@@ -240,12 +240,12 @@ static PyObject *set_tables(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     if (!PyArg_ParseTuple(arguments, "O!O!O", &PyDict_Type, &kinds, &PyDict_Type, &elements,
                           &workable))
-        return NULL;
+        return nullptr;
     Py_INCREF(kinds);
     Py_INCREF(elements);
     Py_INCREF(workable);
     dtype_name = PyUnicode_InternFromString("dtype");
-    return dtype_name ? Py_NewRef(Py_None) : NULL;
+    return dtype_name ? Py_NewRef(Py_None) : nullptr;
 }
 
 static PyObject *knows_api(PyObject *Py_UNUSED(module), PyObject *api)
@@ -257,5 +257,5 @@ PyMethodDef operand_methods[] = {
     {"inspect", inspect, METH_O},
     {"set_tables", set_tables, METH_VARARGS},
     {"knows_api", knows_api, METH_O},
-    {NULL},
+    {nullptr},
 };

@@ -7,13 +7,14 @@ static const char pipeline_name[] = "weft_pipeline";
 
 int pipeline_converter(PyObject *capsule, void *pipeline)
 {
-    return (*(struct pipeline **)pipeline = PyCapsule_GetPointer(capsule, pipeline_name)) != NULL;
+    return (*(struct pipeline **)pipeline = PyCapsule_GetPointer(capsule, pipeline_name)) !=
+           nullptr;
 }
 
 int handle_converter(PyObject *bytes, void *value)
 {
     if (!PyBytes_Check(bytes) || PyBytes_Size(bytes) != sizeof(weft_value))
-        return PyErr_Format(PyExc_TypeError, "expected a step's result, got %R", bytes) != NULL;
+        return PyErr_Format(PyExc_TypeError, "expected a step's result, got %R", bytes) != nullptr;
     memcpy(value, PyBytes_AsString(bytes), sizeof(weft_value));
     return true;
 }
@@ -27,7 +28,7 @@ PyObject *raise_pipeline(const weft_pipeline *pipeline)
 static PyObject *handle_of(const weft_pipeline *pipeline, weft_value value)
 {
     if (PyErr_Occurred())
-        return NULL;
+        return nullptr;
     if (weft_pipeline_status(pipeline))
         return raise_pipeline(pipeline);
     return PyBytes_FromStringAndSize((const char *)&value, sizeof value);
@@ -44,9 +45,10 @@ static bool keep(struct pipeline *pipeline, PyObject *object)
 /* Zeroed, and as lasting as the pipeline. */
 static void *allocate(struct pipeline *pipeline, Py_ssize_t count, size_t size)
 {
-    PyObject *room = count < 0 ? NULL : PyByteArray_FromStringAndSize(NULL, count * (int)size);
+    PyObject *room =
+        count < 0 ? nullptr : PyByteArray_FromStringAndSize(nullptr, count * (int)size);
     return keep(pipeline, room) ? memset(PyByteArray_AsString(room), 0, (size_t)count * size)
-                                : NULL;
+                                : nullptr;
 }
 
 static void free_pipeline(struct pipeline *pipeline)
@@ -66,20 +68,20 @@ static PyObject *new_pipeline(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *gpu = Py_None, *address = Py_None, *bundle = Py_None;
     if (!PyArg_ParseTuple(arguments, "|OOO", &gpu, &address, &bundle))
-        return NULL;
+        return nullptr;
     struct pipeline *pipeline = PyMem_Calloc(1, sizeof *pipeline);
     if (!pipeline)
         return PyErr_NoMemory();
-    void *handle = address == Py_None ? NULL : PyLong_AsVoidPtr(address);
+    void *handle = address == Py_None ? nullptr : PyLong_AsVoidPtr(address);
     pipeline->owns_stream = bundle != Py_None;
     if (pipeline->owns_stream)
         pipeline->stream = bundle_stream(bundle, PyLong_AsLong(gpu));
     else if (gpu != Py_None)
-        pipeline->stream = stream_take(PyLong_AsLong(gpu), address == Py_None ? NULL : &handle);
+        pipeline->stream = stream_take(PyLong_AsLong(gpu), address == Py_None ? nullptr : &handle);
     pipeline->pipeline = weft_pipeline_create(pipeline->stream);
-    pipeline->kept = PyErr_Occurred() ? NULL : PyList_New(0);
+    pipeline->kept = PyErr_Occurred() ? nullptr : PyList_New(0);
     PyObject *capsule =
-        pipeline->kept ? PyCapsule_New(pipeline, pipeline_name, destroy_pipeline) : NULL;
+        pipeline->kept ? PyCapsule_New(pipeline, pipeline_name, destroy_pipeline) : nullptr;
     if (!capsule)
         free_pipeline(pipeline);
     return capsule;
@@ -109,7 +111,7 @@ static bool read_value(struct pipeline *pipeline, PyObject *object, weft_value *
 
 static weft_value call_operator(weft_value first, weft_value second, void *function)
 {
-    weft_value built = {0};
+    weft_value built = {};
     if (PyErr_Occurred())
         return built;
     Py_ssize_t size = sizeof first;
@@ -153,21 +155,21 @@ static PyObject *apply(PyObject *Py_UNUSED(module), PyObject *arguments)
     const char *name;
     PyObject *given;
     if (!PyArg_ParseTuple(arguments, "O&sO", pipeline_converter, &pipeline, &name, &given))
-        return NULL;
+        return nullptr;
     const weft_operation *operation = weft_operation_named(name);
-    weft_argument read[WEFT_MAX_PARAMETERS] = {0};
+    weft_argument read[WEFT_MAX_PARAMETERS] = {};
     for (int i = 0; operation && operation->parameters[i].name; i++) {
         PyObject *object = PyTuple_GetItem(given, i);
         if (!object || (object != Py_None &&
                         !read_argument(pipeline, operation->parameters[i].kind, object, &read[i])))
-            return NULL;
+            return nullptr;
     }
     return handle_of(pipeline->pipeline, weft_apply(pipeline->pipeline, operation, read));
 }
 
 static void destroy_batch(PyObject *capsule)
 {
-    weft_batch_destroy(PyCapsule_GetPointer(capsule, NULL));
+    weft_batch_destroy(PyCapsule_GetPointer(capsule, nullptr));
 }
 
 /* Stands for batches with these images' sizes. */
@@ -181,10 +183,10 @@ static bool read_batch(struct pipeline *pipeline, PyObject *layouts, weft_view *
             return false;
     weft_error error;
     weft_batch *batch;
-    if (weft_batch_create(&batch, NULL, images, count, &error))
+    if (weft_batch_create(&batch, nullptr, images, count, &error))
         return raise_status(error.status, error.message);
     *view = *weft_batch_view(batch);
-    PyObject *capsule = PyCapsule_New(batch, NULL, destroy_batch);
+    PyObject *capsule = PyCapsule_New(batch, nullptr, destroy_batch);
     if (!capsule)
         weft_batch_destroy(batch);
     return keep(pipeline, capsule);
@@ -199,10 +201,10 @@ static PyObject *input(PyObject *Py_UNUSED(module), PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "O&sOs", pipeline_converter, &pipeline, &name, &layout,
                           &axes) ||
         !layout_read(layout, &view, &images))
-        return NULL;
+        return nullptr;
     strncpy(view.axes, axes, WEFT_MAX_RANK);
     if (PyObject_IsTrue(images) && !read_batch(pipeline, images, &view))
-        return NULL;
+        return nullptr;
     return handle_of(pipeline->pipeline, weft_input(pipeline->pipeline, name, &view));
 }
 
@@ -211,9 +213,9 @@ static PyObject *literal(PyObject *Py_UNUSED(module), PyObject *arguments)
     struct pipeline *pipeline;
     PyObject *packed;
     if (!PyArg_ParseTuple(arguments, "O&O", pipeline_converter, &pipeline, &packed))
-        return NULL;
+        return nullptr;
     struct operand array;
-    weft_value value = {0};
+    weft_value value = {};
     if (operand_read(&array, packed))
         value = weft_literal(pipeline->pipeline, array.view.type, array.view.rank, array.view.shape,
                              array.view.data);
@@ -228,7 +230,7 @@ static PyObject *part(PyObject *Py_UNUSED(module), PyObject *arguments)
     const char *name;
     if (!PyArg_ParseTuple(arguments, "O&O&s", pipeline_converter, &pipeline, handle_converter,
                           &value, &name))
-        return NULL;
+        return nullptr;
     return handle_of(pipeline->pipeline, weft_part(value, name));
 }
 
@@ -238,7 +240,7 @@ static PyObject *count(PyObject *Py_UNUSED(module), PyObject *arguments)
     weft_value value;
     if (!PyArg_ParseTuple(arguments, "O&O&", pipeline_converter, &pipeline, handle_converter,
                           &value))
-        return NULL;
+        return nullptr;
     return handle_of(pipeline->pipeline, weft_count(value));
 }
 
@@ -249,13 +251,13 @@ static PyObject *slice(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyObject *given;
     if (!PyArg_ParseTuple(arguments, "O&O&O", pipeline_converter, &pipeline, handle_converter,
                           &value, &given))
-        return NULL;
+        return nullptr;
     Py_ssize_t length = PyTuple_Size(given);
     weft_subscript *subscripts = allocate(pipeline, length, sizeof *subscripts);
     for (Py_ssize_t i = 0; subscripts && i < length; i++) {
-        int64_t fields[4] = {0};
+        int64_t fields[4] = {};
         if (read_integers(PyTuple_GetItem(given, i), fields, 4) < 0)
-            return NULL;
+            return nullptr;
         subscripts[i] = (weft_subscript){(int)fields[0], fields[1], fields[2], fields[3]};
     }
     return handle_of(pipeline->pipeline, weft_slice(value, subscripts, (int)length));
@@ -269,13 +271,13 @@ static PyObject *zip(PyObject *Py_UNUSED(module), PyObject *arguments)
     weft_view typed;
     if (!PyArg_ParseTuple(arguments, "O&lO", pipeline_converter, &pipeline, &element, &given) ||
         !set_element(&typed, element))
-        return NULL;
+        return nullptr;
     int length = typed.record ? typed.record->field_count : 0;
     weft_value *fields = allocate(pipeline, length, sizeof *fields);
     for (int i = 0; i < length; i++) {
-        PyObject *field = fields ? PyTuple_GetItem(given, i) : NULL;
+        PyObject *field = fields ? PyTuple_GetItem(given, i) : nullptr;
         if (!field || !read_value(pipeline, field, &fields[i]))
-            return NULL;
+            return nullptr;
     }
     return handle_of(pipeline->pipeline, weft_zip(typed.record, fields));
 }
@@ -300,14 +302,14 @@ static PyObject *text(PyObject *Py_UNUSED(module), PyObject *arguments)
     PyObject *names, *given;
     if (!PyArg_ParseTuple(arguments, "O&s#OO", pipeline_converter, &pipeline, &program, &size,
                           &names, &given))
-        return NULL;
+        return nullptr;
     Py_ssize_t length = PyTuple_Size(given);
     weft_named_value *inputs = allocate(pipeline, length, sizeof *inputs);
     for (Py_ssize_t i = 0; i < length; i++) {
-        PyObject *name = inputs ? PyTuple_GetItem(names, i) : NULL;
+        PyObject *name = inputs ? PyTuple_GetItem(names, i) : nullptr;
         if (!name || !PyArg_Parse(name, "z", &inputs[i].name) ||
             !read_value(pipeline, PyTuple_GetItem(given, i), &inputs[i].value))
-            return NULL;
+            return nullptr;
     }
     weft_error error;
     weft_text_outputs *outputs;
@@ -329,5 +331,5 @@ PyMethodDef pipeline_methods[] = {
     {"slice", slice, METH_VARARGS},
     {"zip", zip, METH_VARARGS},
     {"text", text, METH_VARARGS},
-    {NULL},
+    {nullptr},
 };

@@ -18,7 +18,7 @@ static PyObject *describe(PyObject *Py_UNUSED(module), PyObject *handle)
     weft_value value;
     weft_description about;
     if (!handle_converter(handle, &value))
-        return NULL;
+        return nullptr;
     if (weft_describe(value, &about))
         return raise_pipeline(value.pipeline);
     const weft_view *layout = &about.layout;
@@ -33,7 +33,7 @@ static PyObject *halo(PyObject *Py_UNUSED(module), PyObject *arguments)
     int role;
     int64_t reach;
     if (!PyArg_ParseTuple(arguments, "O&C", handle_converter, &value, &role))
-        return NULL;
+        return nullptr;
     return weft_halo(value, (char)role, &reach) ? raise_pipeline(value.pipeline)
                                                 : PyLong_FromLongLong(reach);
 }
@@ -70,7 +70,7 @@ static bool read_outputs(PyObject *list, struct outputs *outputs)
         if (!PyArg_ParseTuple(PyList_GetItem(list, i), "sO&O", &output->name, handle_converter,
                               &output->value, &layout))
             return false;
-        output->into = layout == Py_None ? NULL : &outputs->views[i];
+        output->into = layout == Py_None ? nullptr : &outputs->views[i];
         if (output->into && !layout_read(layout, &outputs->views[i], &images))
             return false;
     }
@@ -98,8 +98,8 @@ static PyObject *prepared(const struct outputs *outputs)
 
 static PyObject *prepare(PyObject *Py_UNUSED(module), PyObject *list)
 {
-    struct outputs outputs = {0};
-    PyObject *plan = read_outputs(list, &outputs) ? prepared(&outputs) : NULL;
+    struct outputs outputs = {};
+    PyObject *plan = read_outputs(list, &outputs) ? prepared(&outputs) : nullptr;
     free_outputs(&outputs);
     return plan;
 }
@@ -119,9 +119,9 @@ static PyObject *explain(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *list;
     int source;
-    struct outputs outputs = {0};
+    struct outputs outputs = {};
     bool ready = PyArg_ParseTuple(arguments, "Op", &list, &source) && read_outputs(list, &outputs);
-    PyObject *text = ready ? explanation(&outputs, source) : NULL;
+    PyObject *text = ready ? explanation(&outputs, source) : nullptr;
     free_outputs(&outputs);
     return text;
 }
@@ -131,5 +131,5 @@ PyMethodDef result_methods[] = {
     {"halo", halo, METH_VARARGS},
     {"prepare", prepare, METH_O},
     {"explain", explain, METH_VARARGS},
-    {NULL},
+    {nullptr},
 };

@@ -33,18 +33,18 @@ static bool take_stream(struct run *run)
 {
     long gpu = PyLong_AsLong(field(run, GPU));
     PyObject *source = field(run, STREAM);
-    void *handle = NULL;
+    void *handle = nullptr;
     if (PyCapsule_CheckExact(source)) {
         if (!dlpack_current_stream(source, gpu, &handle))
             return false;
     } else if (source != Py_None) {
         PyObject *address = PyObject_CallNoArgs(source);
-        handle = address ? PyLong_AsVoidPtr(address) : NULL;
+        handle = address ? PyLong_AsVoidPtr(address) : nullptr;
         Py_XDECREF(address);
         if (PyErr_Occurred())
             return false;
     }
-    run->stream = stream_take(gpu, source == Py_None ? NULL : &handle);
+    run->stream = stream_take(gpu, source == Py_None ? nullptr : &handle);
     return run->stream;
 }
 
@@ -57,17 +57,17 @@ static bool join_capture(const struct run *run)
                             "this call cannot be captured in a CUDA graph, since %S",
                             field(run, WHY_IT_WAITS));
     if (!captured_plans)
-        captured_plans = PySet_New(NULL);
+        captured_plans = PySet_New(nullptr);
     return captured_plans && !PySet_Add(captured_plans, field(run, PLAN));
 }
 
 /* Takes the reference to the array. */
 static struct operand *append_new(struct run *run, PyObject *array)
 {
-    struct operand *operand = array ? arguments_append(run->arguments) : NULL;
+    struct operand *operand = array ? arguments_append(run->arguments) : nullptr;
     bool done = operand && operand_read(operand, array);
     Py_XDECREF(array);
-    return done ? operand : NULL;
+    return done ? operand : nullptr;
 }
 
 /* Faults on small pages take longer than the work that fills them. NumPy asks the same. */
@@ -107,7 +107,7 @@ static bool choose_scratch(struct run *run, bool capturing)
     struct operand *operand =
         append_new(run, PyObject_CallFunction(field(run, NEW_SCRATCH), "nO", (Py_ssize_t)size,
                                               capturing ? Py_True : Py_False));
-    run->scratch = operand ? operand->view.data : NULL;
+    run->scratch = operand ? operand->view.data : nullptr;
     return operand;
 }
 
@@ -124,9 +124,9 @@ static bool order_foreign_arrays(const struct run *run)
 {
     if (field(run, ORDER) == Py_None)
         return true;
-    PyObject *nothing =
-        PyObject_CallFunction(field(run, ORDER), "NN", objects_of(run, NULL, run->arguments->count),
-                              PyLong_FromVoidPtr(weft_stream_handle(run->stream)));
+    PyObject *nothing = PyObject_CallFunction(field(run, ORDER), "NN",
+                                              objects_of(run, nullptr, run->arguments->count),
+                                              PyLong_FromVoidPtr(weft_stream_handle(run->stream)));
     Py_XDECREF(nothing);
     return nothing;
 }
@@ -233,12 +233,12 @@ static PyObject *result_of(const struct run *run)
 {
     for (int i = 0; i < run->output_count; i++)
         if (!operand_write_back(&run->arguments->operands[run->outputs[i]]))
-            return NULL;
+            return nullptr;
     if (field(run, ASSEMBLE) == Py_None)
         return Py_NewRef(run->arguments->operands[run->outputs[0]].object);
     PyObject *arrays = objects_of(run, run->outputs, run->output_count);
     PyObject *result =
-        arrays ? PyObject_CallFunctionObjArgs(field(run, ASSEMBLE), arrays, NULL) : NULL;
+        arrays ? PyObject_CallFunctionObjArgs(field(run, ASSEMBLE), arrays, nullptr) : nullptr;
     Py_XDECREF(arrays);
     return result;
 }
@@ -248,7 +248,7 @@ PyObject *run_prepared(PyObject *prepared, struct arguments *arguments, int inpu
     struct run run = {.prepared = prepared, .arguments = arguments, .input_count = input_count};
     run.plan = PyCapsule_GetPointer(field(&run, PLAN), "weft_plan");
     if (!run.plan)
-        return NULL;
+        return nullptr;
     run.waits = field(&run, WAITS) == Py_True;
     run.output_count = weft_plan_output_count(run.plan);
     run.outputs = PyMem_New(int, (size_t)run.output_count);
@@ -256,7 +256,7 @@ PyObject *run_prepared(PyObject *prepared, struct arguments *arguments, int inpu
     bool has_room = (run.outputs && run.views) || PyErr_NoMemory();
     bool done = has_room && take_stream(&run) && launch(&run);
     stream_give_back(run.stream);
-    PyObject *result = done ? result_of(&run) : NULL;
+    PyObject *result = done ? result_of(&run) : nullptr;
     PyMem_Free(run.outputs);
     PyMem_Free(run.views);
     return result;

@@ -37,4 +37,4 @@ static PyObject *operations(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(not
     return all;
 }
 
-PyMethodDef table_methods[] = {{"operations", operations, METH_NOARGS}, {NULL}};
+PyMethodDef table_methods[] = {{"operations", operations, METH_NOARGS}, {nullptr}};

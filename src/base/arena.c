@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,14 +30,14 @@ static struct arena_block *add_block(struct arena *arena, size_t needed)
 void *arena_allocate(struct arena *arena, size_t count, size_t size)
 {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
-        return NULL;
+    if (ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 4)
+        return nullptr;
     bytes = (size_t)round_up((int64_t)bytes, alignof(max_align_t));
     struct arena_block *block = arena->newest;
     if (!block || block->capacity - block->used < bytes)
         block = add_block(arena, bytes);
     if (!block)
-        return NULL;
+        return nullptr;
     block->used += bytes;
     return memset(block->bytes + block->used - bytes, 0, bytes);
 }
@@ -62,12 +62,12 @@ void arena_reset(struct arena *arena)
     if (!arena->newest)
         return;
     free_blocks(arena->newest->older);
-    arena->newest->older = NULL;
+    arena->newest->older = nullptr;
     arena->newest->used = 0;
 }
 
 void arena_free(struct arena *arena)
 {
     free_blocks(arena->newest);
-    arena->newest = NULL;
+    arena->newest = nullptr;
 }

@@ -2,7 +2,6 @@
 #ifndef WEFT_BASE_DIGEST_H
 #define WEFT_BASE_DIGEST_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

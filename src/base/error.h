@@ -4,8 +4,8 @@
 #include "weft/status.h"
 
 /* Every failure passes through here. Returns `status`; `error` may be NULL. */
-__attribute__((format(printf, 3, 4))) weft_status fail(weft_error *error, weft_status status,
-                                                       const char *format, ...);
+[[gnu::format(printf, 3, 4)]] weft_status fail(weft_error *error, weft_status status,
+                                               const char *format, ...);
 
 weft_status fail_no_memory(weft_error *error);
 

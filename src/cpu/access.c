@@ -87,10 +87,10 @@ char *access_whole_blocks(const struct worker *worker, const struct access *acce
                           const struct strip *strip)
 {
     if (strip->rows > 1 || strip->count % BLOCK != 0 || strip->x < access->run.begin)
-        return NULL;
+        return nullptr;
     struct row row = access_row(worker, access, strip->y);
     if (row.unused || strip->x + strip->count > row.run_end)
-        return NULL;
+        return nullptr;
     return row.start + (strip->x + access->run.offset) * x_term(worker, access)->stride +
            access->fields[0].offset;
 }

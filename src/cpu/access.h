@@ -47,8 +47,8 @@ static inline int64_t row_offset(const struct worker *worker, const struct acces
     return offset;
 }
 
-static inline __attribute__((always_inline)) struct row
-access_row(const struct worker *worker, const struct access *access, int64_t y)
+[[gnu::always_inline]] static inline struct row access_row(const struct worker *worker,
+                                                           const struct access *access, int64_t y)
 {
     struct row row = {buffer_address(&worker->buffers[access->buffer], worker->bindings),
                       access->run.end, false};

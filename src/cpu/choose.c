@@ -55,7 +55,7 @@ static void fill_tables(void)
 const struct loops *loops_at_level(int level)
 {
     pthread_once(&once, fill_tables);
-    return level <= best ? &tables[level] : NULL;
+    return level <= best ? &tables[level] : nullptr;
 }
 
 const struct loops *loops_in_use(void)

@@ -29,7 +29,7 @@ struct step *add_step(struct compiler *compiler, step_function *run, enum varies
     int32_t *values =
         arena_allocate(compiler->arena, (size_t)input_count + output_count + 1, sizeof *values);
     if (!values)
-        return NULL;
+        return nullptr;
     compiler->step_count += varies == VARIES_BY_POINT;
     if (varies == VARIES_BY_POINT)
         routine->cost += (double)larger(1, larger(input_count / 2, output_count));

@@ -56,5 +56,5 @@ bool keep_plan(struct search *search, struct compound *compound, const void *pla
 {
     compound->plan = arena_copy(search->compiler->arena, plan, 1, size);
     search->out_of_memory |= !compound->plan;
-    return compound->plan != NULL;
+    return compound->plan != nullptr;
 }

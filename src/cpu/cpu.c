@@ -21,7 +21,7 @@ weft_status cpu_prepare(struct cpu_program **program, const struct schedule *sch
 {
     struct cpu_program *made =
         calloc(1, sizeof *made + (size_t)schedule->stage_count * sizeof *made->passes);
-    *program = NULL;
+    *program = nullptr;
     if (!made)
         return fail_no_memory(error);
     made->schedule = schedule;

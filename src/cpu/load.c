@@ -23,7 +23,7 @@ static void split_pixels(const struct worker *worker, const struct transfer *tra
     split(planes, pixels, whole);
     if (whole >= count)
         return;
-    _Alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
+    alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
     int64_t pixel = (int64_t)transfer->plane_count * size;
     memcpy(last, pixels + whole * pixel, (size_t)((count - whole) * pixel));
     for (int i = 0; i < transfer->plane_count; i++)

@@ -25,7 +25,7 @@ static bool add_loop(struct compiler *compiler, map_loop *loop, const int32_t *i
                      int32_t input_count, int32_t output)
 {
     struct step *step =
-        add_step(compiler, NULL, compiler->routine->values[output].varies, input_count, 1);
+        add_step(compiler, nullptr, compiler->routine->values[output].varies, input_count, 1);
     if (!step)
         return false;
     step->map = loop;

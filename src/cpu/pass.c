@@ -108,7 +108,7 @@ static bool compile_stage(struct compiler *compiler, struct choice choice)
     for (int i = stage->layer_count - 1; i >= 0 && pass->routines; i--)
         if (!compile_layer(compiler, i))
             return false;
-    return pass->routines != NULL;
+    return pass->routines != nullptr;
 }
 
 /* False if the choice is good, or as small as it can be. */
@@ -239,7 +239,7 @@ bool pass_prepare(struct pass *pass, const struct stage *stage, int threads, str
         pass->halo_y = (int32_t)larger(pass->halo_y, stage->layers[i].halo_y);
     }
     /* Trials are compiled into an arena of their own, and thrown away. */
-    struct arena trials = {0};
+    struct arena trials = {};
     struct compiler compiler = {.pass = pass, .arena = &trials};
     struct choice choice = {transposes(pass) ? TRANSPOSED_WIDTH * BLOCK : WIDEST, LONGEST_RING,
                             LONGEST_STRIP};

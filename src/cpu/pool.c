@@ -4,7 +4,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Waking a sleeper takes up to 100 us, so a thread first waits about that long awake. */
@@ -93,17 +92,17 @@ static void *serve(void *unused)
 /* The child has only the thread that forked, which was not inside the pool. */
 static void forget_threads(void)
 {
-    pthread_mutex_init(&pool.lock, NULL);
-    pthread_cond_init(&pool.offered, NULL);
-    pthread_cond_init(&pool.finished, NULL);
-    pool.offers = NULL;
+    pthread_mutex_init(&pool.lock, nullptr);
+    pthread_cond_init(&pool.offered, nullptr);
+    pthread_cond_init(&pool.finished, nullptr);
+    pool.offers = nullptr;
     pool.free_seats = 0;
     pool.threads = 0;
 }
 
 static void watch_forks(void)
 {
-    pthread_atfork(NULL, NULL, forget_threads);
+    pthread_atfork(nullptr, nullptr, forget_threads);
 }
 
 /* Signals stay with the program's own threads. */
@@ -113,8 +112,8 @@ static bool start_thread(void)
     pthread_t thread;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, NULL, serve, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    bool started = pthread_create(&thread, nullptr, serve, nullptr) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (started)
         pthread_detach(thread);
     return started;
@@ -135,7 +134,7 @@ void pool_start(int seats)
 static void post(struct offer *offer)
 {
     lock_awake();
-    *link_to(NULL) = offer;
+    *link_to(nullptr) = offer;
     pool.free_seats += offer->seats - 1;
     bool wants_all = offer->seats - 1 >= pool.threads;
     pthread_mutex_unlock(&pool.lock);

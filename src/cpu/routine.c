@@ -24,7 +24,7 @@ void routine_set_up(struct worker *worker, const struct routine *routine)
     }
     for (int i = 0; i < routine->step_count; i++)
         if (routine->steps[i].memory)
-            *(struct kept *)(worker->scratch + routine->steps[i].memory) = (struct kept){0};
+            *(struct kept *)(worker->scratch + routine->steps[i].memory) = (struct kept){};
     struct strip point = {routine->layer->y.begin, routine->layer->x.begin, 1, 1, 1, slots,
                           routine->layer};
     for (int i = 0; i < routine->setup_count; i++)
@@ -54,7 +54,7 @@ void routine_run(struct worker *worker, const struct routine *routine, int64_t y
         const struct placed_store *placement = &routine->placements[i];
         char *memory = access_whole_blocks(worker, placement->access, &strip);
         if (routine->values[placement->value].streams && (uintptr_t)memory % CACHE_LINE)
-            memory = NULL;
+            memory = nullptr;
         strip.slots[placement->value].at = memory ? memory : strip.slots[placement->value].home;
     }
     for (int i = 0; i < routine->expected_count; i++)

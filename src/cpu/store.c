@@ -18,7 +18,7 @@ static void merge_pixels(const struct worker *worker, const struct transfer *tra
     merge(pixels, planes, whole);
     if (whole == count)
         return;
-    _Alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
+    alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
     for (int i = 0; i < transfer->plane_count; i++)
         planes[i].at += whole * size * planes[i].step;
     merge(last, planes, BLOCK);

@@ -20,7 +20,7 @@ struct terms {
     int32_t rest; /* what they are added to, or NO_VALUE */
 };
 
-static void run_sum(struct worker *worker, const struct step *step, const struct strip *strip)
+static void run_sum(struct worker *, const struct step *step, const struct strip *strip)
 {
     const struct sum_plan *plan = step->plan;
     const char *sources[MAX_TERMS];
@@ -32,7 +32,6 @@ static void run_sum(struct worker *worker, const struct step *step, const struct
                         .shift = plan->ending.shift,
                         .to_even = plan->ending.to_even,
                         .wraps = plan->ending.wraps};
-    (void)worker;
     /* A block is longer than a scalar, and each copy's excess is overwritten or never read. */
     for (int i = 0; i < taps.count; i++) {
         sources[i] = strip->slots[step->inputs[i]].at;

@@ -20,7 +20,7 @@ bool add_sweep(struct compiler *compiler, int32_t index)
     int32_t count = count_alike(layer, index);
     struct sweep_plan *plan = arena_allocate(compiler->arena, 1, sizeof *plan);
     int32_t *products = arena_allocate(compiler->arena, (size_t)count, sizeof *products);
-    struct step *step = add_step(compiler, NULL, VARIES_BY_POINT, 0, count);
+    struct step *step = add_step(compiler, nullptr, VARIES_BY_POINT, 0, count);
     if (!plan || !products || !step)
         return false;
     bool copies = sweep->longest == 1 && !sweep->weighted;

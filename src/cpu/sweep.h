@@ -34,7 +34,7 @@ static inline const char *sweep_weights(const struct worker *worker, const struc
                                         int64_t first)
 {
     if (!plan->sweep->weighted)
-        return NULL;
+        return nullptr;
     return buffer_address(&worker->buffers[plan->sweep->weights], worker->bindings) +
            first * plan->size;
 }

@@ -55,7 +55,7 @@ static void look_up_spans(const struct worker *worker, const struct sweep_plan *
         tile->method = BY_PICKING;
     } else if (plan->columns) {
         tile->method = BY_COLUMNS;
-        struct spans all = {tile->spans, NULL, sweep_weights(worker, plan, 0), source.begin,
+        struct spans all = {tile->spans, nullptr, sweep_weights(worker, plan, 0), source.begin,
                             .weight_step = plan->sweep->weight_step};
         tile->columns = columns_of(&all, strip->count, (i32 *)(worker->scratch + plan->columns));
     }
@@ -70,7 +70,7 @@ static void slide(const struct worker *worker, const struct sweep_plan *plan, st
         struct taps taps = {.count = (int)smaller(MAX_TAPS, span.count - done),
                             .sources = sources,
                             .weights = span_weights(worker, plan, span, done, room),
-                            .partial = done ? out : NULL,
+                            .partial = done ? out : nullptr,
                             .start = plan->start};
         for (int i = 0; i < taps.count; i++)
             sources[i] = source + (done + i) * plan->size;

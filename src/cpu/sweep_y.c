@@ -112,7 +112,7 @@ static void run_sweep_y(struct worker *worker, const struct step *step, const st
         for (int i = 0; i < step->output_count; i++) {
             char *out = strip->slots[step->outputs[i]].at;
             taps.sources = row_table(worker, plan, plan->products[i]) + first_turn;
-            taps.partial = done ? out : NULL;
+            taps.partial = done ? out : nullptr;
             if (plan->run_length && span.count > plan->run_length)
                 join_runs(worker, step, strip, span, first_turn, i);
             else

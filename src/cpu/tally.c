@@ -14,7 +14,7 @@ static void run_reduce(struct worker *worker, const struct step *step, const str
     const char *positions = strip->slots[step->inputs[step->input_count - 1]].at;
     worker->loops->totals[accumulator->combine][accumulator->operand_type](
         &worker->tallies[step->instruction->source].total, strip->slots[step->inputs[0]].at,
-        step->input_count > 1 ? (const i64 *)positions : NULL, strip->count);
+        step->input_count > 1 ? (const i64 *)positions : nullptr, strip->count);
 }
 
 struct squares_plan {
@@ -25,7 +25,7 @@ struct squares_plan {
 static void run_squares(struct worker *worker, const struct step *step, const struct strip *strip)
 {
     const struct squares_plan *plan = step->plan;
-    plan->loop(&worker->tallies[plan->accumulator].total, strip->slots[step->inputs[0]].at, NULL,
+    plan->loop(&worker->tallies[plan->accumulator].total, strip->slots[step->inputs[0]].at, nullptr,
                strip->count);
 }
 

@@ -14,8 +14,8 @@ struct job {
     const struct bindings *bindings;
     /* For each accumulator: a reduction's total of each task, or a scan's of all tasks so far. */
     struct total *totals;
-    _Alignas(BLOCK) _Atomic int64_t next_task;
-    _Alignas(BLOCK) _Atomic int64_t tasks_done; /* a scan's: those whose totals are handed on */
+    alignas(BLOCK) _Atomic int64_t next_task;
+    alignas(BLOCK) _Atomic int64_t tasks_done; /* a scan's: those whose totals are handed on */
 };
 
 int64_t handed_on_count(const struct pass *pass)

@@ -45,7 +45,7 @@ struct transfer *transfer_for(struct compiler *compiler, int32_t index)
     int rank = compiler->pass->stage->rank;
     struct transfer *transfer = arena_allocate(compiler->arena, 1, sizeof *transfer);
     if (!transfer)
-        return NULL;
+        return nullptr;
     transfer->access = access;
     transfer->stride = access->terms[rank - 1].stride;
     transfer->is_packed = access_is_packed(access, rank);

@@ -16,7 +16,7 @@ struct kernel {
     int count, source_size;
     bool weighted;
     int8_t rows[MAX_TAPS], columns[MAX_TAPS]; /* from the top left */
-    _Alignas(union scalar) char weights[MAX_TAPS * sizeof(union scalar)];
+    alignas(union scalar) char weights[MAX_TAPS * sizeof(union scalar)];
 };
 
 struct window_plan {
@@ -121,7 +121,7 @@ static void run_kernel(const struct window_plan *plan, const struct kernel *kern
         sources[i] = rows[kernel->rows[i]] + (ptrdiff_t)kernel->columns[i] * kernel->source_size;
     struct taps taps = {.count = kernel->count,
                         .sources = sources,
-                        .weights = kernel->weighted ? kernel->weights : NULL,
+                        .weights = kernel->weighted ? kernel->weights : nullptr,
                         .start = plan->start,
                         .shift = ending.shift,
                         .to_even = ending.to_even,
@@ -174,7 +174,7 @@ static void run_window(struct worker *worker, const struct step *step, const str
     find_rows(worker, plan, strip, rows);
     if (plan->second.loop) {
         char *columns = worker->scratch + plan->between;
-        run_kernel(plan, &plan->first, columns, rows, (struct ending){0},
+        run_kernel(plan, &plan->first, columns, rows, (struct ending){},
                    strip->count + plan->window->width - 1);
         rows[0] = columns;
     }
@@ -198,7 +198,7 @@ static void run_window_in_order(struct worker *worker, const struct step *step,
         char *results = worker->scratch + plan->between + turn * plan->pitch;
         if (kept->rows[turn] != row) {
             const char *source = source_row(worker, plan, strip, y);
-            run_kernel(plan, &plan->first, results, &source, (struct ending){0}, strip->count);
+            run_kernel(plan, &plan->first, results, &source, (struct ending){}, strip->count);
             kept->rows[turn] = row;
         }
         rows[i] = results;
@@ -261,7 +261,7 @@ static bool plan_kernels(struct compiler *compiler, struct window_plan *plan,
     plan->second.source_size = scalar_size(sum);
     if (fill_whole(&plan->first, instruction)) {
         plan->first.loop = loops->taps[instruction->combine][from][sum][result];
-        return plan->first.loop != NULL;
+        return plan->first.loop != nullptr;
     }
     plan->first.loop = loops->taps[instruction->combine][from][sum][sum];
     plan->second.loop = loops->taps[instruction->combine][sum][sum][result];

@@ -35,22 +35,22 @@ static void *read_entry(FILE *file, struct digest key, size_t *size)
     struct digest checksum;
     if (fstat(fileno(file), &facts) || facts.st_size <= (off_t)sizeof checksum ||
         fread(&checksum, sizeof checksum, 1, file) != 1)
-        return NULL;
+        return nullptr;
     *size = (size_t)facts.st_size - sizeof checksum;
     void *bytes = malloc(*size);
     if (bytes && fread(bytes, *size, 1, file) == 1 &&
         digest_equal(checksum, checksum_of(key, bytes, *size)))
         return bytes;
     free(bytes);
-    return NULL;
+    return nullptr;
 }
 
 void *disk_cache_read(struct digest key, size_t *size)
 {
     char path[PATH_MAX];
-    FILE *file = find_path(path, key) ? fopen(path, "rbe") : NULL;
+    FILE *file = find_path(path, key) ? fopen(path, "rbe") : nullptr;
     if (!file)
-        return NULL;
+        return nullptr;
     void *bytes = read_entry(file, key, size);
     fclose(file);
     return bytes;

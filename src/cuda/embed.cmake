@@ -1,4 +1,5 @@
 # Writes OUTPUT: the definitions for cuda/embedded.h, holding FILES by their paths under ROOT.
+# C23's #embed cannot serve: ccache 4.7 misses changes to the files that it names.
 set(names "")
 set(texts "")
 foreach(file ${FILES})

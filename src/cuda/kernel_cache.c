@@ -27,7 +27,7 @@ static struct digest search_key(const struct gpu *gpu)
 {
     static const char *const variables[] = {"WEFT_NVRTC", "CUDA_HOME", "LD_LIBRARY_PATH"};
     const int numbers[] = {gpu->driver_version, gpu->architecture};
-    struct digest key = digest_add((struct digest){0}, numbers, sizeof numbers);
+    struct digest key = digest_add((struct digest){}, numbers, sizeof numbers);
     for (int i = 0; i < COUNT_OF(variables); i++)
         key = digest_add_text(key, secure_getenv(variables[i]));
     return key;
@@ -56,14 +56,14 @@ weft_status kernel_cache_compiler(struct nvrtc *nvrtc, const struct gpu *gpu, we
 
 struct digest kernel_key(const char *source)
 {
-    return digest_add_text((struct digest){0}, source);
+    return digest_add_text((struct digest){}, source);
 }
 
 struct digest kernel_surroundings(void)
 {
     struct nvrtc_options options;
     nvrtc_choose_options(&(struct nvrtc){.version = INT32_MAX}, &options);
-    struct digest key = {0};
+    struct digest key = {};
     for (int i = 0; i < options.count; i++)
         key = digest_add_text(key, options.words[i]);
     for (int i = 0; i < embedded_count; i++)
@@ -77,7 +77,7 @@ weft_status kernel_cache_cubin(const struct nvrtc *nvrtc, const char *source, st
     struct digest key = digest_add(kernel_surroundings(), nvrtc, offsetof(struct nvrtc, path));
     key = digest_add_text(key, source);
     cubin->bytes = disk_cache_read(key, &cubin->size);
-    cubin->from_disk = cubin->bytes != NULL;
+    cubin->from_disk = cubin->bytes != nullptr;
     if (cubin->from_disk)
         return WEFT_OK;
     weft_status status = nvrtc_compile(nvrtc, source, &cubin->bytes, &cubin->size, error);
@@ -93,7 +93,7 @@ static cu_function find_loaded(const struct context *context, struct digest key)
     while (entry && (entry->context != context || !digest_equal(entry->key, key)))
         entry = entry->next;
     pthread_mutex_unlock(&lock);
-    return entry ? entry->function : NULL;
+    return entry ? entry->function : nullptr;
 }
 
 weft_status kernel_cache_add(const struct context *context, struct digest key, const void *cubin,

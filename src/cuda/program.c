@@ -160,7 +160,7 @@ weft_status cuda_run(const struct cuda_program *program, const struct queue *que
     weft_status status = context_enter(queue->context, &visit, error);
     if (status)
         return status;
-    void *counters = NULL;
+    void *counters = nullptr;
     if (program->uses_counters)
         status = choose_counters(program, queue, bindings->scratch, &counters, error);
     for (int stage = 0; stage < program->schedule->stage_count && !status; stage++) {

@@ -142,7 +142,7 @@ static struct tiling of_sweep(const struct walk *walk, const struct node *node,
     int64_t size = source_length - length + 1;
     bool slides = !rule->weighted || rule->same_weights;
     for (int64_t at = 0, start; slides && at < length; at += larger(length - 1, 1))
-        slides = rule->run(rule, source_length, length, at, &start, NULL) == size && start == at;
+        slides = rule->run(rule, source_length, length, at, &start, nullptr) == size && start == at;
     return slides ? reading(source, 0, size - 1, length - source_length) : untileable(node);
 }
 

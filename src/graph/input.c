@@ -18,7 +18,7 @@ static const char *unique_name(weft_pipeline *pipeline, const char *name)
             step_fail(pipeline, WEFT_INVALID, "name: there is already an input named %s", name);
     size_t size = strlen(name) + 1;
     char *copy = pipeline_allocate(pipeline, size, 1);
-    return copy ? memcpy(copy, name, size) : NULL;
+    return copy ? memcpy(copy, name, size) : nullptr;
 }
 
 /* Its index, or -1. Whatever the view leaves unused is zero in the copy. */
@@ -37,7 +37,7 @@ static int32_t add_input(weft_pipeline *pipeline, const char *name, const weft_v
     copy->device = view->device;
     copy->type = view->type;
     copy->rank = view->rank;
-    copy->record = view->type == WEFT_RECORD ? view->record : NULL;
+    copy->record = view->type == WEFT_RECORD ? view->record : nullptr;
     memcpy(copy->shape, shape.sizes, sizeof shape.sizes);
     memcpy(copy->strides, view->strides, (size_t)view->rank * sizeof *view->strides);
     memcpy(copy->axes, shape.roles, sizeof shape.roles);
@@ -53,17 +53,17 @@ static const struct value *input_value(weft_pipeline *pipeline, const char *name
 {
     weft_error error;
     if (!pipeline_begin_source(pipeline, "input"))
-        return NULL;
+        return nullptr;
     if (weft_view_check(view, &error) != WEFT_OK) {
         step_fail(pipeline, error.status, "%s: %s", name ? name : "view", error.message);
-        return NULL;
+        return nullptr;
     }
     if (!name && !view->data && weft_view_length(view) > 0)
         step_fail(pipeline, WEFT_INVALID, "view: expected data, got NULL");
-    int32_t input = add_input(pipeline, name ? unique_name(pipeline, name) : NULL, view);
+    int32_t input = add_input(pipeline, name ? unique_name(pipeline, name) : nullptr, view);
     struct value *value = value_create(pipeline, view->type, view->record);
     if (!value)
-        return NULL;
+        return nullptr;
     struct element_scalars scalars;
     list_scalars(&scalars, view->type, view->record);
     for (int i = 0; i < scalars.count; i++) {
@@ -82,7 +82,7 @@ weft_value weft_input(weft_pipeline *pipeline, const char *name, const weft_view
 
 weft_value weft_from(weft_pipeline *pipeline, const weft_view *view)
 {
-    return weft_input(pipeline, NULL, view);
+    return weft_input(pipeline, nullptr, view);
 }
 
 static const struct value *literal_value(weft_pipeline *pipeline, weft_type type, int rank,
@@ -90,16 +90,16 @@ static const struct value *literal_value(weft_pipeline *pipeline, weft_type type
 {
     weft_error error;
     size_t size = weft_type_size(type);
-    if (check_element(type, NULL, &error) || check_sizes(rank, sizes, size, &error)) {
+    if (check_element(type, nullptr, &error) || check_sizes(rank, sizes, size, &error)) {
         step_fail(pipeline, error.status, "%s", error.message);
-        return NULL;
+        return nullptr;
     }
     struct shape shape = default_shape(rank, sizes);
     if (!elements && shape_length(&shape) > 0)
         step_fail(pipeline, WEFT_INVALID, "expected elements, got NULL");
-    struct value *value = value_create(pipeline, type, NULL);
+    struct value *value = value_create(pipeline, type, nullptr);
     for (int i = 0; value && i < value->leaf_count; i++) {
-        const char *first = elements ? elements + value->leaves[i].offset : NULL;
+        const char *first = elements ? elements + value->leaves[i].offset : nullptr;
         node_id table = node_table(pipeline, type_scalar(type), &shape, first, size);
         value->leaves[i].node = stored_leaf(pipeline, type, table);
     }
@@ -110,6 +110,6 @@ weft_value weft_literal(weft_pipeline *pipeline, weft_type type, int rank, const
                         const void *elements)
 {
     if (!pipeline_begin_source(pipeline, "literal"))
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     return pipeline_publish(pipeline, literal_value(pipeline, type, rank, shape, elements));
 }

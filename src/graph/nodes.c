@@ -49,7 +49,7 @@ static void *add_details(weft_pipeline *pipeline, struct node *node, size_t size
     int64_t room = round_up(larger((int64_t)size, 1), 8);
     if (!pipeline_reserve(pipeline, (void *)&graph->details, &pipeline->capacity.details,
                           graph->details_size + room, 1))
-        return NULL;
+        return nullptr;
     node->details = graph->details_size;
     graph->details_size += room;
     return memset(graph->details + node->details, 0, (size_t)room);
@@ -129,7 +129,7 @@ node_id node_parameter(weft_pipeline *pipeline, enum scalar_type type, const str
 node_id node_position(weft_pipeline *pipeline, enum scalar_type type, const struct shape *shape,
                       uint32_t axes)
 {
-    uint64_t steps[WEFT_MAX_RANK] = {0};
+    uint64_t steps[WEFT_MAX_RANK] = {};
     uint64_t step = 1;
     for (int axis = (int)shape->rank - 1; axis >= 0; axis--) {
         if (axes & axis_bit(axis)) {

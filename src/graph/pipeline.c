@@ -97,7 +97,7 @@ void step_fail(weft_pipeline *pipeline, weft_status status, const char *format, 
 void *pipeline_allocate(weft_pipeline *pipeline, size_t count, size_t size)
 {
     if (!pipeline_ok(pipeline))
-        return NULL;
+        return nullptr;
     void *memory = arena_allocate(&pipeline->arena, count, size);
     if (!memory)
         fail_no_memory(&pipeline->error);

@@ -62,12 +62,12 @@ static inline bool pipeline_ok(const weft_pipeline *pipeline)
 }
 
 /* Sets the error unless there is one already, and gives the pipeline's status. */
-__attribute__((format(printf, 3, 4))) weft_status
-pipeline_fail(weft_pipeline *pipeline, weft_status status, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] weft_status pipeline_fail(weft_pipeline *pipeline, weft_status status,
+                                                        const char *format, ...);
 
 /* The same, with the message put after the number and name of the step being recorded. */
-__attribute__((format(printf, 3, 4))) void step_fail(weft_pipeline *pipeline, weft_status status,
-                                                     const char *format, ...);
+[[gnu::format(printf, 3, 4)]] void step_fail(weft_pipeline *pipeline, weft_status status,
+                                             const char *format, ...);
 
 /* Zeroed memory that lasts until a reset. NULL once the pipeline has failed, or if this fails it.
  */

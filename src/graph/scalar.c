@@ -34,7 +34,7 @@ bool scalar_is_signed(enum scalar_type type)
 
 #define DEFINE_SCALAR_FROM(FROM)                                                                   \
     static union scalar scalar_from_##FROM(FROM x, enum scalar_type to) {                          \
-        union scalar result = {0};                                                                 \
+        union scalar result = {};                                                                  \
         switch (to) {                                                                              \
             FOR_SCALARS(CONVERT_CASE, FROM)                                                        \
         default:                                                                                   \
@@ -68,7 +68,7 @@ union scalar scalar_convert(union scalar value, enum scalar_type from, enum scal
 union scalar scalar_identity(enum combine combine, enum scalar_type type)
 {
     if (combine == COMBINE_ADD)
-        return (union scalar){0};
+        return (union scalar){};
     bool lowers = combine == COMBINE_MIN || combine == COMBINE_ARGMIN;
     return scalar_from_f64(lowers ? INFINITY : -INFINITY, type);
 }

@@ -37,7 +37,7 @@ static inline bool shapes_equal(const struct shape *a, const struct shape *b)
 
 static inline struct shape shape_without(const struct shape *shape, uint32_t axes)
 {
-    struct shape result = {0};
+    struct shape result = {};
     for (int axis = 0; axis < shape->rank; axis++) {
         if (axes & axis_bit(axis))
             continue;

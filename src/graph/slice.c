@@ -1,5 +1,6 @@
 /* Ranges, single coordinates and new axes, as one change of coordinates. */
 #include <inttypes.h>
+#include <stdckdint.h>
 
 #include "graph/nodes.h"
 #include "graph/shape.h"
@@ -15,9 +16,8 @@ static bool lies_within(weft_subscript range, int64_t size)
     int64_t last;
     if (range.count <= 0)
         return range.count == 0;
-    return range.start >= 0 && range.start < size &&
-           !__builtin_mul_overflow(range.count - 1, range.step, &last) &&
-           !__builtin_add_overflow(last, range.start, &last) && last >= 0 && last < size;
+    return range.start >= 0 && range.start < size && !ckd_mul(&last, range.count - 1, range.step) &&
+           !ckd_add(&last, last, range.start) && last >= 0 && last < size;
 }
 
 static void add_axis(weft_pipeline *pipeline, struct shape *shape, int64_t size, char role)
@@ -60,7 +60,7 @@ static void give_role(struct shape *shape, int axis, char role)
 static struct slicing slicing_of(weft_pipeline *pipeline, const struct shape *whole,
                                  const weft_subscript *subscripts, int count)
 {
-    struct slicing slicing = {0};
+    struct slicing slicing = {};
     for (int i = 0; i < count; i++) {
         if (subscripts[i].kind == WEFT_NEW_AXIS)
             add_axis(pipeline, &slicing.shape, 1, '_');
@@ -84,7 +84,7 @@ static const char *why_unsliceable(const weft_pipeline *pipeline, const struct v
     if (value->count != NO_NODE)
         return "a selection whose count is on the device: finish it first";
     return value_has_mixed_sizes(pipeline, value) ? "a batch of mixed sizes: resize it first"
-                                                  : NULL;
+                                                  : nullptr;
 }
 
 weft_value weft_slice(weft_value value, const weft_subscript *subscripts, int count)
@@ -92,13 +92,13 @@ weft_value weft_slice(weft_value value, const weft_subscript *subscripts, int co
     weft_pipeline *pipeline = value.pipeline;
     const struct value *whole = pipeline_resolve(pipeline, value);
     if (!whole || !pipeline_begin_step(pipeline, "slice"))
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     const char *fault = why_unsliceable(pipeline, whole);
     if (fault)
         step_fail(pipeline, WEFT_INVALID, "expected an array of known shape, got %s", fault);
     struct value *part = value_create(pipeline, whole->type, whole->record);
     if (!part)
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     struct shape shape = node_shape(pipeline, whole->leaves[0].node);
     struct slicing slicing = slicing_of(pipeline, &shape, subscripts, subscripts ? count : 0);
     for (int i = 0; i < part->leaf_count; i++)

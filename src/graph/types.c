@@ -23,7 +23,7 @@ static const struct {
 
 const char *weft_type_name(weft_type type)
 {
-    return (unsigned)type <= WEFT_RECORD ? types[type].name : NULL;
+    return (unsigned)type <= WEFT_RECORD ? types[type].name : nullptr;
 }
 
 size_t weft_type_size(weft_type type)

@@ -30,16 +30,16 @@ struct value *value_create(weft_pipeline *pipeline, weft_type type, const weft_r
 {
     struct value *value = pipeline_allocate(pipeline, 1, sizeof *value);
     if (!value)
-        return NULL;
+        return nullptr;
     struct element_scalars scalars;
     list_scalars(&scalars, type, record);
     struct value_leaf *leaves = pipeline_allocate(pipeline, (size_t)scalars.count, sizeof *leaves);
     if (!leaves)
-        return NULL;
+        return nullptr;
     for (int i = 0; i < scalars.count; i++)
         leaves[i] = (struct value_leaf){NO_NODE, scalars.items[i].offset};
     *value = (struct value){.type = type,
-                            .record = type == WEFT_RECORD ? record : NULL,
+                            .record = type == WEFT_RECORD ? record : nullptr,
                             .leaves = leaves,
                             .leaf_count = scalars.count,
                             .count = NO_NODE,
@@ -79,18 +79,18 @@ const char *handle_fault(const weft_pipeline *pipeline, weft_value handle)
     if (handle.as.generation != pipeline->generation || handle.index < 0 ||
         handle.index >= pipeline->value_count)
         return "a value from before the pipeline was reset";
-    return NULL;
+    return nullptr;
 }
 
 const struct value *pipeline_resolve(weft_pipeline *pipeline, weft_value handle)
 {
     if (!pipeline_ok(pipeline))
-        return NULL;
+        return nullptr;
     const char *fault = handle_fault(pipeline, handle);
     if (!fault)
         return pipeline->values[handle.index];
     pipeline_fail(pipeline, WEFT_INVALID, "expected the result of a step, got %s", fault);
-    return NULL;
+    return nullptr;
 }
 
 weft_view value_layout(const weft_pipeline *pipeline, const struct value *value)
@@ -154,7 +154,7 @@ weft_status weft_describe(weft_value value, weft_description *description)
 const char *weft_part_name(weft_value value, int part)
 {
     const struct value *found = pipeline_resolve(value.pipeline, value);
-    return found && part >= 0 && part < part_count(found) ? part_name(found, part) : NULL;
+    return found && part >= 0 && part < part_count(found) ? part_name(found, part) : nullptr;
 }
 
 /* A field is the leaves that lie within its bytes. */
@@ -163,7 +163,7 @@ static const struct value *field_value(weft_pipeline *pipeline, const struct val
 {
     struct value *value = value_create(pipeline, field->type, field->record);
     if (!value)
-        return NULL;
+        return nullptr;
     const struct value_leaf *first = whole->leaves;
     while (first->offset != (int32_t)field->offset + value->leaves[0].offset)
         first++;
@@ -189,16 +189,16 @@ weft_value weft_part(weft_value value, const char *name)
     weft_pipeline *pipeline = value.pipeline;
     const struct value *whole = pipeline_resolve(pipeline, value);
     if (!whole)
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     for (int part = 0; name && part < part_count(whole); part++)
         if (strcmp(name, part_name(whole, part)) == 0)
             return pipeline_publish(pipeline, part_value(pipeline, whole, part));
-    struct name_list names = {0};
+    struct name_list names = {};
     for (int part = 0; part < part_count(whole); part++)
         name_list_add(&names, part_name(whole, part));
     pipeline_fail(pipeline, WEFT_INVALID, "there is no part named %s: the value has %s",
                   name ? name : "NULL", part_count(whole) ? names.text : "no parts");
-    return pipeline_publish(pipeline, NULL);
+    return pipeline_publish(pipeline, nullptr);
 }
 
 weft_value weft_count(weft_value value)
@@ -206,18 +206,18 @@ weft_value weft_count(weft_value value)
     weft_pipeline *pipeline = value.pipeline;
     const struct value *counted = pipeline_resolve(pipeline, value);
     if (!counted || !pipeline_begin_step(pipeline, "count"))
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     if (counted->leaf_count == 0 || value_has_mixed_sizes(pipeline, counted))
         step_fail(pipeline, WEFT_INVALID, "expected an array, got %s",
                   counted->leaf_count ? "a batch of mixed sizes" : "a value with parts");
-    struct value *count = value_create(pipeline, WEFT_I64, NULL);
+    struct value *count = value_create(pipeline, WEFT_I64, nullptr);
     if (count) {
         union scalar length = {
             .as_i64 = shape_length(&node_at(pipeline, counted->leaves[0].node)->shape)};
         count->leaves[0].node =
             counted->count != NO_NODE
                 ? counted->count
-                : node_parameter(pipeline, SCALAR_i64, &(struct shape){0}, length);
+                : node_parameter(pipeline, SCALAR_i64, &(struct shape){}, length);
     }
     return pipeline_publish(pipeline, count);
 }

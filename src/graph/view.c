@@ -2,6 +2,7 @@
 #include "graph/view.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -66,8 +67,8 @@ static bool find_extent(const weft_view *view, int64_t *low, int64_t *high)
     for (int axis = 0; axis < view->rank; axis++) {
         int64_t reach;
         int64_t *end = view->strides[axis] < 0 ? low : high;
-        if (__builtin_mul_overflow(view->shape[axis] - 1, view->strides[axis], &reach) ||
-            __builtin_add_overflow(*end, reach, end))
+        if (ckd_mul(&reach, view->shape[axis] - 1, view->strides[axis]) ||
+            ckd_add(end, *end, reach))
             return false;
     }
     return *low >= -MAX_BYTES && *high <= MAX_BYTES;
@@ -90,7 +91,7 @@ weft_status check_sizes(int64_t rank, const int64_t *sizes, size_t element_size,
         if (sizes[axis] < 0)
             return fail(error, WEFT_INVALID, "axis %d: expected a size of 0 or more, got %" PRId64,
                         axis, sizes[axis]);
-        if (__builtin_mul_overflow(bytes, larger(sizes[axis], 1), &bytes) || bytes > MAX_BYTES)
+        if (ckd_mul(&bytes, bytes, larger(sizes[axis], 1)) || bytes > MAX_BYTES)
             return fail(error, WEFT_OVER_LIMIT,
                         "the shape is too large: its size overflows 2^62 bytes");
     }
@@ -137,7 +138,7 @@ static weft_status check_bounds(const weft_view *view, weft_error *error)
     uintptr_t first;
     uintptr_t end;
     uintptr_t data = (uintptr_t)view->data;
-    if (__builtin_add_overflow(data, low, &first) || __builtin_add_overflow(data, high, &end))
+    if (ckd_add(&first, data, low) || ckd_add(&end, data, high))
         return fail(error, WEFT_INVALID, "the strides lead out of the address space");
     uintptr_t base = (uintptr_t)view->allocation;
     if (base && (first < base || end - base > view->allocation_size))

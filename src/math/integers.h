@@ -5,7 +5,7 @@
 #include "math/prelude.h"
 
 #define INTEGER_BITS(T) ((int)(8 * sizeof(T)))
-#define INTEGER_SIGNED(T) ((T)-1 < (T)1)
+#define INTEGER_SIGNED(T) ((T) - 1 < (T)1)
 #define INTEGER_MAX(T) ((T)(~0ULL >> (64 - INTEGER_BITS(T) + INTEGER_SIGNED(T))))
 #define INTEGER_MIN(T) ((T)~INTEGER_MAX(T))
 
@@ -75,8 +75,8 @@
             return narrowed_##T((i32)a - (i32)b);                                                  \
         if (!INTEGER_SIGNED(T))                                                                    \
             return subtract_##T(maximum_##T(a, b), b);                                             \
-        T least = subtract_##T(maximum_##T(a, (T)-1), INTEGER_MAX(T));                             \
-        T most = subtract_##T(minimum_##T(a, (T)-1), INTEGER_MIN(T));                              \
+        T least = subtract_##T(maximum_##T(a, (T) - 1), INTEGER_MAX(T));                           \
+        T most = subtract_##T(minimum_##T(a, (T) - 1), INTEGER_MIN(T));                            \
         return subtract_##T(a, minimum_##T(maximum_##T(b, least), most));                          \
     }                                                                                              \
     MATH T absdiff_##T(T a, T b)                                                                   \

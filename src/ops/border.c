@@ -1,5 +1,7 @@
 #include "ops/border.h"
 
+#include <stdckdint.h>
+
 #include "ops/operand.h"
 #include "ops/reindex.h"
 
@@ -30,8 +32,7 @@ static void widen(struct reindex *reindex, int axis, int64_t before, int64_t aft
     if (axis == NO_AXIS || (before == 0 && after == 0))
         return;
     int64_t length;
-    if (__builtin_add_overflow(before, after, &length) ||
-        __builtin_add_overflow(length, reindex->shape.sizes[axis], &length))
+    if (ckd_add(&length, before, after) || ckd_add(&length, length, reindex->shape.sizes[axis]))
         length = INT64_MAX; /* for the node to refuse */
     reindex_range(reindex, axis, -before, length);
     reindex->indices[axis].border = coordinate_border(border);
@@ -80,7 +81,7 @@ const struct value *value_padded(struct weft_call *call, const struct value *x, 
                              ? border_constant(call, x, &reindex.shape, argument + 1)
                              : value_of_zeros(pipeline, x, &reindex.shape);
     if (!pipeline_ok(pipeline))
-        return NULL;
+        return nullptr;
     if (shape_length(&shape) == 0) {
         if (border != WEFT_CONSTANT && shape_length(&reindex.shape) > 0)
             call_refuse(call, 0, "an empty image (%s) has no edge to %s: give a value",

@@ -129,7 +129,7 @@ static void check_against_mixed_sizes(const struct frame *frame, const struct op
 
 static const struct operand *lead_among(const struct operand *operands, int count, bool keep_alpha)
 {
-    const struct operand *lead = NULL;
+    const struct operand *lead = nullptr;
     for (const struct operand *next = operands; next < operands + count; next++) {
         if (!next->array || next->is_mask)
             continue;
@@ -151,7 +151,7 @@ static struct shape first_shape(struct frame *frame, const struct operand *opera
         return widest->shape;
     call_refuse(frame->call, operands->argument,
                 "expected an array among the operands, got constants alone");
-    return (struct shape){0};
+    return (struct shape){};
 }
 
 struct frame frame_around(struct weft_call *call, struct operand *operands, int count,

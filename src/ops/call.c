@@ -2,9 +2,10 @@
 
 #include <stdarg.h>
 
-const char *const rounding_choices[] = {"even", "away", "zero", NULL};
-const char *const border_choices[] = {"replicate", "constant", "reflect", "mirror", "wrap", NULL};
-const char *const norm_choices[] = {"l2", "l1", "linf", NULL};
+const char *const rounding_choices[] = {"even", "away", "zero", nullptr};
+const char *const border_choices[] = {"replicate", "constant", "reflect",
+                                      "mirror",    "wrap",     nullptr};
+const char *const norm_choices[] = {"l2", "l1", "linf", nullptr};
 
 weft_value call_refuse(struct weft_call *call, int argument, const char *format, ...)
 {
@@ -15,7 +16,7 @@ weft_value call_refuse(struct weft_call *call, int argument, const char *format,
     va_end(arguments);
     step_fail(call->pipeline, WEFT_INVALID, "%s: %s", call->operation->parameters[argument].name,
               message);
-    return call_result(call, NULL);
+    return call_result(call, nullptr);
 }
 
 int64_t call_integer_within(struct weft_call *call, int argument, int64_t least, int64_t most)
@@ -115,7 +116,7 @@ struct value *value_like(weft_pipeline *pipeline, const struct value *like)
 
 struct value *value_of_node(weft_pipeline *pipeline, weft_type type, node_id node, node_id count)
 {
-    struct value *value = value_create(pipeline, type, NULL);
+    struct value *value = value_create(pipeline, type, nullptr);
     if (value) {
         value->leaves[0].node = node;
         value->count = count;
@@ -129,6 +130,6 @@ struct value *value_of_zeros(weft_pipeline *pipeline, const struct value *like,
     struct value *value = value_create(pipeline, like->type, like->record);
     for (int i = 0; value && i < value->leaf_count; i++)
         value->leaves[i].node = node_literal(pipeline, node_type(pipeline, like->leaves[i].node),
-                                             shape, (union scalar){0});
+                                             shape, (union scalar){});
     return value;
 }

@@ -38,8 +38,8 @@ extern const char *const norm_choices[];
 /* For lowerings. */
 
 /* Fails the pipeline over one argument, and gives the handle for the lowering to return. */
-__attribute__((format(printf, 3, 4))) weft_value call_refuse(struct weft_call *call, int argument,
-                                                             const char *format, ...);
+[[gnu::format(printf, 3, 4)]] weft_value call_refuse(struct weft_call *call, int argument,
+                                                     const char *format, ...);
 
 static inline bool call_has(const struct weft_call *call, int argument)
 {
@@ -103,7 +103,7 @@ static inline weft_value call_result(struct weft_call *call, const struct value 
 
 /* For the C functions. */
 
-#define OPTIONS_OR_DEFAULTS(options) ((options) ? *(options) : (__typeof__(*(options))){0})
+#define OPTIONS_OR_DEFAULTS(options) ((options) ? *(options) : (typeof(*(options))){})
 
 /* weft_apply, in the pipeline of the first argument that is a step's result. */
 weft_value apply_operation(const weft_operation *operation, const weft_argument *arguments);
@@ -131,7 +131,7 @@ static inline weft_argument pass_integers(int count, const int64_t *integers)
 
 static inline weft_argument pass_axes(const weft_axis_list *list)
 {
-    return list && list->count ? pass_integers(list->count, list->axes) : (weft_argument){0};
+    return list && list->count ? pass_integers(list->count, list->axes) : (weft_argument){};
 }
 
 #endif

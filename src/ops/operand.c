@@ -132,7 +132,7 @@ node_id frame_node(const struct frame *frame, const struct operand *operand, int
     if (!pipeline_ok(pipeline))
         return NO_NODE;
     if (leaf >= (operand->array ? operand->array->leaf_count : 1))
-        return node_literal(pipeline, type, &frame->shape, (union scalar){0});
+        return node_literal(pipeline, type, &frame->shape, (union scalar){});
     if (!operand->array)
         return host_node(frame, operand, type);
     return broadcast(frame, operand,
@@ -179,14 +179,14 @@ static node_id cast_leaf(const struct frame *frame, const struct operand *operan
 struct value *frame_cast(const struct frame *frame, const struct operand *operand, weft_type type,
                          const weft_record *record)
 {
-    const weft_record *own = operand->array ? operand->array->record : NULL;
+    const weft_record *own = operand->array ? operand->array->record : nullptr;
     if ((own && own != record) || (operand_is_complex(operand) && !type_is_complex(type)))
         call_refuse(frame->call, operand->argument, "expected what can become %s, got %s%s",
                     weft_type_name(type), own && record ? "another " : "",
                     weft_type_name(operand->array->type));
     struct value *result = value_create(frame->call->pipeline, type, record);
     if (!result)
-        return NULL;
+        return nullptr;
     struct element_scalars scalars;
     list_scalars(&scalars, type, record);
     for (int i = 0; i < scalars.count; i++)
@@ -209,7 +209,7 @@ static node_id with_alpha_of(const struct frame *frame, node_id colors, node_id 
 
 weft_value frame_result(const struct frame *frame, struct value *result)
 {
-    const struct value *original = NULL;
+    const struct value *original = nullptr;
     if (result && frame->keep_alpha)
         original = frame_cast(frame, frame->lead, result->type, result->record);
     for (int i = 0; original && i < result->leaf_count; i++)

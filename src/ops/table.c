@@ -12,7 +12,7 @@ const weft_operation *weft_operation_at(int index)
         for (const weft_operation *const *entry = families[family]; *entry; entry++)
             if (index-- == 0)
                 return *entry;
-    return NULL;
+    return nullptr;
 }
 
 const weft_operation *weft_operation_named(const char *name)
@@ -21,7 +21,7 @@ const weft_operation *weft_operation_named(const char *name)
         for (const weft_operation *const *entry = families[family]; *entry; entry++)
             if (strcmp((*entry)->name, name) == 0)
                 return *entry;
-    return NULL;
+    return nullptr;
 }
 
 static void check_choice(struct weft_call *call, int argument, const char *const *choices)
@@ -30,7 +30,7 @@ static void check_choice(struct weft_call *call, int argument, const char *const
     for (int i = 0; choices[i]; i++)
         if (i == choice)
             return;
-    struct name_list names = {0};
+    struct name_list names = {};
     for (int i = 0; choices[i]; i++)
         name_list_add(&names, choices[i]);
     call_refuse(call, argument, "expected one of %s, got the number %" PRId64, names.text, choice);
@@ -83,10 +83,10 @@ weft_value weft_apply(weft_pipeline *pipeline, const weft_operation *operation,
 {
     if (!operation || !arguments) {
         pipeline_fail(pipeline, WEFT_INVALID, "expected an operation and its arguments, got NULL");
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     }
     if (!pipeline_begin_step(pipeline, operation->name))
-        return pipeline_publish(pipeline, NULL);
+        return pipeline_publish(pipeline, nullptr);
     struct weft_call call = {pipeline, operation, arguments};
     for (int i = 0; operation->parameters[i].name; i++) {
         if (arguments[i].given)
@@ -94,7 +94,7 @@ weft_value weft_apply(weft_pipeline *pipeline, const weft_operation *operation,
         else if (!operation->parameters[i].fallback)
             call_refuse(&call, i, "this argument is required");
     }
-    return pipeline_ok(pipeline) ? operation->lower(&call) : call_result(&call, NULL);
+    return pipeline_ok(pipeline) ? operation->lower(&call) : call_result(&call, nullptr);
 }
 
 weft_value apply_operation(const weft_operation *operation, const weft_argument *arguments)
@@ -102,5 +102,5 @@ weft_value apply_operation(const weft_operation *operation, const weft_argument 
     for (int i = 0; operation->parameters[i].name; i++)
         if (arguments[i].value.kind == WEFT_STEP)
             return weft_apply(arguments[i].value.pipeline, operation, arguments);
-    return (weft_value){0};
+    return (weft_value){};
 }

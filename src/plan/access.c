@@ -25,7 +25,7 @@ bool coordinate_follow(struct coordinate *coordinate, struct link link)
         struct link *before = &chain->links[--chain->count];
         link.offset += before->offset * link.scale;
         link.scale *= before->scale;
-        *before = (struct link){0};
+        *before = (struct link){};
     }
     if (link.border == BORDER_NONE)
         link.length = 0;
@@ -54,7 +54,7 @@ static void add_term(struct access *access, const struct coordinate *coordinate,
         struct link *last = &term.chain.links[--term.chain.count];
         access->offset += last->offset * stride;
         term.stride *= last->scale;
-        *last = (struct link){0};
+        *last = (struct link){};
     }
     if (stride != 0)
         access->terms[coordinate->axis] = term;

@@ -83,13 +83,13 @@ const struct stage *stage_across(const struct stage *stage, struct arena *arena)
     struct stage *turned = arena_copy(arena, stage, 1, sizeof *stage);
     struct layer *layers = arena_copy(arena, stage->layers, stage->layer_count, sizeof *layers);
     if (!turned || !layers)
-        return NULL;
+        return nullptr;
     turned->layers = layers;
     turned->group_rank--;
     rotate(&turned->sizes[turned->group_rank], turned->rank - turned->group_rank,
            sizeof *turned->sizes);
     for (int i = 0; i < stage->layer_count; i++)
         if (!turn_layer(&layers[i], turned, arena))
-            return NULL;
+            return nullptr;
     return turned;
 }

@@ -74,7 +74,8 @@ static void add_inner_axes(struct sink *sink, const struct shape *shape, uint32_
 void sink_choose_domain(const struct planner *planner, struct sink *sink)
 {
     const struct shape *shape = sink_body_shape(planner, sink);
-    const struct node *total = sink->total == NO_NODE ? NULL : planned_node(planner, sink->total);
+    const struct node *total =
+        sink->total == NO_NODE ? nullptr : planned_node(planner, sink->total);
     uint32_t inner = total ? total->axes : (1U << shape->rank) - 1;
     sink->domain = (struct domain){.kind = STAGE_MAP};
     if (total)

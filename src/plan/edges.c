@@ -6,7 +6,7 @@
 #include "plan/planner.h"
 
 enum { NODES_AN_EDGE = 10, SPAN_SHIFT = 8 };
-_Static_assert(ORDERED_SPAN == 1 << SPAN_SHIFT, "a span's index is a shift of a point's");
+static_assert(ORDERED_SPAN == 1 << SPAN_SHIFT, "a span's index is a shift of a point's");
 
 static bool is_neighbour(const struct graph *graph, const struct node *node)
 {
@@ -64,7 +64,7 @@ static node_id append_map(struct graph *graph, struct node node, enum primitive 
     node.kind = NODE_MAP;
     node.primitive = primitive;
     memcpy(node.operands, operands, sizeof node.operands);
-    return append(graph, node, NULL, 0);
+    return append(graph, node, nullptr, 0);
 }
 
 static node_id append_is_edge(struct graph *graph, const struct node *neighbour, bool leftward)
@@ -74,8 +74,8 @@ static node_id append_is_edge(struct graph *graph, const struct node *neighbour,
     low.operands[0] = append(graph, like(neighbour, NODE_POSITION, SCALAR_i64), &step, sizeof step);
     struct node edge = like(neighbour, NODE_LITERAL, SCALAR_u8);
     edge.literal.as_u8 = leftward ? 0 : ORDERED_SPAN - 1;
-    node_id operands[3] = {append(graph, low, NULL, 0), NO_NODE, NO_NODE};
-    operands[1] = append(graph, edge, NULL, 0);
+    node_id operands[3] = {append(graph, low, nullptr, 0), NO_NODE, NO_NODE};
+    operands[1] = append(graph, edge, nullptr, 0);
     return append_map(graph, like(neighbour, NODE_MAP, SCALAR_u8), PRIMITIVE_equal, operands);
 }
 
@@ -94,7 +94,7 @@ static node_id append_guarded(struct saved_edges *edges, const struct node *neig
     struct axis_index own_span = {.scale = 1, .shift = SPAN_SHIFT};
     node_id operands[3] = {append_is_edge(graph, neighbour, leftward)};
     operands[1] = append(graph, spread, &own_span, sizeof own_span);
-    operands[2] = append(graph, *neighbour, NULL, 0);
+    operands[2] = append(graph, *neighbour, nullptr, 0);
     return append_map(graph, like(neighbour, NODE_MAP, neighbour->type), PRIMITIVE_select,
                       operands);
 }
@@ -143,7 +143,7 @@ bool edges_rewrite(struct planner *planner, struct arena *arena, struct saved_ed
         for (int i = 0; i < 3 && node.operands[i] != NO_NODE; i++)
             node.operands[i] = renamed[node.operands[i]];
         renamed[id] = is_neighbour(old, &old->nodes[id]) ? append_guarded(edges, &node)
-                                                         : append(graph, node, NULL, 0);
+                                                         : append(graph, node, nullptr, 0);
     }
     return rename_outputs(planner, arena, &edges->request, renamed);
 }

@@ -71,7 +71,7 @@ static int32_t lower_index(struct draft *draft, struct context context, node_id 
     const struct node *node = planned_node(draft->planner, id);
     const struct shape *source = &planned_node(draft->planner, node->operands[0])->shape;
     const struct axis_index *indices = node_details(draft->planner->graph, node);
-    struct mapping mapping = {0};
+    struct mapping mapping = {};
     for (int axis = 0; axis < source->rank; axis++) {
         const struct axis_index *index = &indices[axis];
         mapping.of[axis].axis = NO_AXIS;
@@ -100,14 +100,14 @@ static int32_t lower_stack(struct draft *draft, struct context context, const st
 {
     const node_id *operands = node_details(draft->planner->graph, node);
     const struct mapping *outer = &draft->mappings[context.mapping];
-    struct mapping mapping = {0};
+    struct mapping mapping = {};
     for (int axis = 0; axis + 1 < node->shape.rank; axis++)
         mapping.of[axis] = outer->of[axis + (axis >= node->axis)];
     bool fixed = outer->of[node->axis].axis == NO_AXIS;
     node_id first = operands[fixed ? outer->of[node->axis].fixed : 0];
     int32_t chosen = lower(draft, context_beneath(draft, context, first, &mapping), first);
 
-    int64_t steps[WEFT_MAX_RANK] = {0};
+    int64_t steps[WEFT_MAX_RANK] = {};
     steps[node->axis] = 1;
     for (int32_t i = 1; !fixed && i < node->shape.sizes[node->axis]; i++) {
         draft->chooses_from_stack = true;
@@ -224,7 +224,7 @@ static void lower_store(struct draft *draft, struct context context)
     store.kind = DO_SCATTER;
     store.stride = node->shape.rank ? sink->destination.strides[0] : 0;
     store.limit = shape_length(&node->shape);
-    draft_access(draft, context, &sink->destination, &(struct shape){0}, &store);
+    draft_access(draft, context, &sink->destination, &(struct shape){}, &store);
     emit_with_operands(draft, context, node, store);
 }
 
@@ -233,8 +233,8 @@ void lower_sink(struct draft *draft, const struct sink *sink)
     const struct shape *body = sink_body_shape(draft->planner, sink);
     bool reduces = sink->domain.kind == STAGE_REDUCE;
     uint32_t dropped = reduces ? planned_node(draft->planner, sink->total)->axes : 0;
-    struct mapping mapping = {0};
-    struct coordinate *channel = NULL;
+    struct mapping mapping = {};
+    struct coordinate *channel = nullptr;
     int64_t channels = 1;
     for (int axis = 0, kept = 0; axis < body->rank; axis++) {
         if (dropped >> axis & 1)

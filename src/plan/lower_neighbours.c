@@ -47,7 +47,7 @@ static bool reduce_to_move(struct coordinate *coordinate, int64_t length, struct
         offset += link->offset;
     }
     *bounds = (struct range){-offset, length - offset};
-    coordinate->chain = (struct chain){0};
+    coordinate->chain = (struct chain){};
     return coordinate->axis != NO_AXIS &&
            coordinate_follow(coordinate, (struct link){.scale = 1, .offset = offset});
 }
@@ -189,7 +189,7 @@ int32_t lower_sweep(struct draft *draft, struct context context, node_id id)
         return 0;
     if (context.barrier == NO_NODE)
         context.barrier = id;
-    mapping.of[node->axis].chain = (struct chain){0};
+    mapping.of[node->axis].chain = (struct chain){};
     struct context beneath = context_beneath(draft, context, operand, &mapping);
     beneath.layer = reader->sweeps[instruction.source].layer;
     instruction.part = draft_result(draft, beneath.layer, lower(draft, beneath, operand));

@@ -17,7 +17,7 @@ static int64_t reduced_length(const struct node *node, const struct shape *sourc
 static struct mapping kept_mapping(const struct mapping *outer, const struct node *node,
                                    const struct shape *source)
 {
-    struct mapping mapping = {0};
+    struct mapping mapping = {};
     for (int axis = 0, kept = 0; axis < source->rank; axis++)
         if (node->kind == NODE_SCAN || !(node->axes >> axis & 1))
             mapping.of[axis] = outer->of[kept++];
@@ -72,7 +72,7 @@ static struct feeds lower_feeds(struct draft *draft, struct context context,
     const struct shape *source = &planned_node(draft->planner, node->operands[0])->shape;
     struct mapping mapping = kept_mapping(&draft->mappings[context.mapping], node, source);
     struct feeds feeds = {.count = 1};
-    struct coordinate *channel = NULL;
+    struct coordinate *channel = nullptr;
     for (int axis = 0; axis < source->rank; axis++) {
         if (!(node->axes >> axis & 1))
             continue;

@@ -33,7 +33,7 @@ static void move_terms(struct access *access, int from, int to, int rank)
     if (to < from)
         access->offset += chain_follow(&terms[to].chain, 0, &unused) * terms[to].stride;
     memmove(&terms[to], &terms[from], (size_t)(rank - from) * sizeof *terms);
-    terms[to < from ? rank - 1 : from] = (struct term){0};
+    terms[to < from ? rank - 1 : from] = (struct term){};
 }
 
 static void move_axes(struct draft *draft, int from, int to)

@@ -8,7 +8,7 @@ static const struct access *find_access(const struct layer *layer, int32_t buffe
     for (int32_t i = 0; i < layer->access_count; i++)
         if (layer->accesses[i].buffer == buffer)
             return &layer->accesses[i];
-    return NULL;
+    return nullptr;
 }
 
 /* The last layer that touches the buffer, or -1. */

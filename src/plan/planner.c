@@ -104,7 +104,7 @@ struct placement placement_of_view(int32_t buffer, const weft_view *view, int64_
     struct placement placement = {.buffer = buffer,
                                   .offset = offset,
                                   .element_size = (int64_t)weft_view_element_size(view),
-                                  .mixed = view->batch != NULL};
+                                  .mixed = view->batch != nullptr};
     for (int axis = 0; axis < view->rank; axis++)
         placement.strides[axis] = view->strides[axis];
     return placement;

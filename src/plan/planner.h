@@ -53,7 +53,7 @@ struct stage_notes {
     struct cut_note {
         const char *operation, *reason;
         int32_t step;
-    } * cuts;
+    } *cuts;
 };
 
 struct planner {

@@ -54,8 +54,8 @@ static bool try_with_saved_edges(struct planner *first)
 weft_status schedule_make(struct schedule *schedule, const struct request *request,
                           weft_error *error)
 {
-    *schedule = (struct schedule){0};
-    struct arena arena = {0};
+    *schedule = (struct schedule){};
+    struct arena arena = {};
     bool *copied = arena_allocate(&arena, (size_t)request->output_count, sizeof *copied);
     weft_status status = copied ? WEFT_OK : fail_no_memory(error);
     for (bool over = !copied, first = true; !over; first = false) {
@@ -74,5 +74,5 @@ weft_status schedule_make(struct schedule *schedule, const struct request *reque
 void schedule_free(struct schedule *schedule)
 {
     arena_free(&schedule->arena);
-    *schedule = (struct schedule){0};
+    *schedule = (struct schedule){};
 }

@@ -151,7 +151,7 @@ static struct layer seal_layer(struct draft *draft, struct draft_layer *from, co
 void draft_seal(struct draft *draft, struct stage *stage)
 {
     int32_t order[MAX_LAYERS];
-    int32_t place[MAX_LAYERS] = {0};
+    int32_t place[MAX_LAYERS] = {};
     struct layer layers[MAX_LAYERS];
     order_layers(draft, order);
     for (int32_t i = 0; i < draft->layer_count; i++)

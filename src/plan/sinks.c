@@ -232,11 +232,11 @@ struct sink *sinks_find(struct planner *planner, const bool *copied, int32_t *co
         .sinks = planner_allocate(planner, &planner->arena, room, sizeof *found.sinks),
         .temporaries = planner_allocate(planner, &planner->arena, room, sizeof(node_id))};
     if (!found.sinks || !found.temporaries)
-        return NULL;
+        return nullptr;
     find_cuts(planner, &found, copied);
     if (planner->status == WEFT_OK && planner->cut_count > 0)
         find_levels(planner, &found);
     qsort(found.sinks, (size_t)found.count, sizeof *found.sinks, compare_levels);
     *count = found.count;
-    return planner->status == WEFT_OK ? found.sinks : NULL;
+    return planner->status == WEFT_OK ? found.sinks : nullptr;
 }

@@ -85,7 +85,7 @@ void tables_of_sweep(struct planner *planner, node_id id)
     int64_t longest = 0;
     for (int64_t i = 0; i < walk.count && larger(walk.count, packed.end) <= INT32_MAX; i++) {
         int64_t start;
-        int64_t count = run_at(&walk, i, &start, NULL);
+        int64_t count = run_at(&walk, i, &start, nullptr);
         place_weights(&packed, i, has_own_weights(&walk, i) ? count : 0);
         place_weights(&interleaved, i, count);
         longest = larger(longest, count);
@@ -118,7 +118,7 @@ static void fill_sweep(struct planner *planner, node_id id)
     struct weight_places places = {plan->weight_step};
     for (int64_t i = 0; exact && i < walk.count; i++) {
         bool own = has_own_weights(&walk, i);
-        spans[i].count = (int32_t)run_at(&walk, i, &spans[i].start, own ? exact : NULL);
+        spans[i].count = (int32_t)run_at(&walk, i, &spans[i].start, own ? exact : nullptr);
         spans[i].weights = own ? (uint32_t)place_weights(&places, i, spans[i].count) : 0;
         for (int32_t k = 0; own && k < spans[i].count; k++) {
             int64_t at = spans[i].weights + k * places.step;

@@ -37,7 +37,7 @@ weft_status array_allocate(weft_array *array, weft_error *error)
 void array_take_memory(weft_array *array, weft_array *from)
 {
     array->block = from->block;
-    from->block = NULL;
+    from->block = nullptr;
     point_at(array, array->block->memory);
 }
 
@@ -93,7 +93,7 @@ static weft_status make_array(weft_array **made, weft_stream *stream, const weft
 {
     if (!made)
         return fail(error, WEFT_INVALID, "array is NULL");
-    *made = NULL;
+    *made = nullptr;
     weft_status status = stream_refuse_capture(stream, "creating an array", error);
     if (!status)
         status = check_layout(layout, error);
@@ -116,7 +116,7 @@ weft_status weft_array_create(weft_array **array, weft_stream *stream, weft_type
 {
     weft_view layout = {.type = type, .rank = rank};
     if (array)
-        *array = NULL;
+        *array = nullptr;
     if (rank > 0 && !shape)
         return fail(error, WEFT_INVALID, "shape is NULL");
     for (int axis = 0; axis < rank && rank <= WEFT_MAX_RANK; axis++)
@@ -138,7 +138,7 @@ weft_status weft_array_pinned(weft_array **array, weft_stream *stream, const wef
 
 const weft_view *weft_array_view(const weft_array *array)
 {
-    return array ? &array->view : NULL;
+    return array ? &array->view : nullptr;
 }
 
 int weft_array_part_count(const weft_array *array)
@@ -148,7 +148,7 @@ int weft_array_part_count(const weft_array *array)
 
 const char *weft_array_part_name(const weft_array *array, int part)
 {
-    return part >= 0 && part < weft_array_part_count(array) ? array->parts[part]->name : NULL;
+    return part >= 0 && part < weft_array_part_count(array) ? array->parts[part]->name : nullptr;
 }
 
 weft_array *weft_array_part(const weft_array *array, const char *name)
@@ -156,12 +156,12 @@ weft_array *weft_array_part(const weft_array *array, const char *name)
     for (int part = 0; name && part < weft_array_part_count(array); part++)
         if (strcmp(array->parts[part]->name, name) == 0)
             return array->parts[part];
-    return NULL;
+    return nullptr;
 }
 
 const weft_view *weft_array_count(const weft_array *array)
 {
-    return array ? weft_array_view(array->count) : NULL;
+    return array ? weft_array_view(array->count) : nullptr;
 }
 
 static weft_status shorten(weft_array *array, int64_t length, weft_error *error)

@@ -121,14 +121,14 @@ weft_status weft_batch_create(weft_batch **batch, weft_stream *stream, const wef
 {
     if (!batch)
         return fail(error, WEFT_INVALID, "batch is NULL");
-    *batch = NULL;
+    *batch = nullptr;
     if (!images || count < 1 || count > INT32_MAX)
         return fail(error, WEFT_INVALID, "a batch takes from 1 to %d images", INT32_MAX);
     weft_status status =
         stream ? stream_refuse_capture(stream, "creating a batch", error) : WEFT_OK;
     for (int i = 0; i < count && !status; i++)
         status =
-            blame_port(check_image(stream, &images[i], images, error), "image", NULL, i, error);
+            blame_port(check_image(stream, &images[i], images, error), "image", nullptr, i, error);
     if (status)
         return status;
     struct whole_batch *whole = calloc(1, sizeof *whole + (size_t)count * sizeof whole->items[0]);
@@ -144,7 +144,7 @@ weft_status weft_batch_create(weft_batch **batch, weft_stream *stream, const wef
 
 const weft_view *weft_batch_view(const weft_batch *batch)
 {
-    return batch ? &batch->view : NULL;
+    return batch ? &batch->view : nullptr;
 }
 
 void weft_batch_destroy(weft_batch *batch)

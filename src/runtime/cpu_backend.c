@@ -57,35 +57,30 @@ static weft_status open_queue(weft_stream *stream, int index, int threads, weft_
     return WEFT_OK;
 }
 
-static void *handle(const void *queue)
+static void *handle(const void *)
 {
-    (void)queue;
-    return NULL;
+    return nullptr;
 }
 
-static weft_status wait_for(void *queue, weft_error *error)
+static weft_status wait_for(void *, weft_error *)
 {
-    (void)queue, (void)error;
     return WEFT_OK;
 }
 
-static weft_status is_capturing(void *queue, bool *capturing, weft_error *error)
+static weft_status is_capturing(void *, bool *capturing, weft_error *)
 {
-    (void)queue, (void)error;
     *capturing = false;
     return WEFT_OK;
 }
 
-static weft_status start_timer(void *queue, weft_error *error)
+static weft_status start_timer(void *queue, weft_error *)
 {
-    (void)error;
     clock_gettime(CLOCK_MONOTONIC, &((struct cpu_queue *)queue)->started);
     return WEFT_OK;
 }
 
-static weft_status stop_timer(void *queue, double *microseconds, weft_error *error)
+static weft_status stop_timer(void *queue, double *microseconds, weft_error *)
 {
-    (void)error;
     struct timespec now, then = ((struct cpu_queue *)queue)->started;
     clock_gettime(CLOCK_MONOTONIC, &now);
     *microseconds =
@@ -93,10 +88,8 @@ static weft_status stop_timer(void *queue, double *microseconds, weft_error *err
     return WEFT_OK;
 }
 
-static weft_status allocate(void *queue, size_t size, bool staging, void **memory,
-                            weft_error *error)
+static weft_status allocate(void *, size_t size, bool, void **memory, weft_error *error)
 {
-    (void)queue, (void)staging;
     bool large = size / HUGE_PAGE >= 2;
     if (posix_memalign(memory, large ? HUGE_PAGE : BUFFER_ALIGNMENT, size))
         return fail(error, WEFT_NO_MEMORY, "the host has no room for %zu more bytes", size);
@@ -105,31 +98,26 @@ static weft_status allocate(void *queue, size_t size, bool staging, void **memor
     return WEFT_OK;
 }
 
-static void release(void *queue, void *memory, bool staging)
+static void release(void *, void *memory, bool)
 {
-    (void)queue, (void)staging;
     free(memory);
 }
 
-static weft_status check_device_memory(void *queue, const char *first, const char *last,
-                                       weft_error *error)
+static weft_status check_device_memory(void *, const char *, const char *, weft_error *)
 {
-    (void)queue, (void)first, (void)last, (void)error;
     return WEFT_OK;
 }
 
-static weft_status check_host_memory(void *queue, const char *byte, bool *pinned, weft_error *error)
+static weft_status check_host_memory(void *, const char *, bool *pinned, weft_error *)
 {
-    (void)queue, (void)byte, (void)error;
     *pinned = false;
     return WEFT_OK;
 }
 
 static weft_status prepare(void *queue, const struct schedule *schedule, struct program *program,
-                           weft_counters *counters, weft_error *error)
+                           weft_counters *, weft_error *error)
 {
-    (void)counters;
-    void *tables = NULL;
+    void *tables = nullptr;
     if (schedule->tables_size) {
         if (allocate(queue, (size_t)schedule->tables_size, false, &tables, error))
             return WEFT_NO_MEMORY;
@@ -144,10 +132,9 @@ static weft_status prepare(void *queue, const struct schedule *schedule, struct 
     return status;
 }
 
-static weft_status run(void *queue, const struct program *program, const struct bindings *bindings,
-                       weft_error *error)
+static weft_status run(void *, const struct program *program, const struct bindings *bindings,
+                       weft_error *)
 {
-    (void)queue, (void)error;
     cpu_run(program->code, bindings);
     return WEFT_OK;
 }

@@ -52,9 +52,8 @@ static weft_status adopt(weft_stream *stream, struct queue *opened, weft_error *
     return WEFT_OK;
 }
 
-static weft_status open_queue(weft_stream *stream, int index, int threads, weft_error *error)
+static weft_status open_queue(weft_stream *stream, int index, int, weft_error *error)
 {
-    (void)threads;
     struct queue queue;
     weft_status status = queue_create(&queue, index, error);
     return status ? status : adopt(stream, &queue, error);

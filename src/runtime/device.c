@@ -13,7 +13,7 @@ const struct backend *backend_of(weft_device device, weft_error *error)
     if (device.kind == WEFT_CUDA)
         return &cuda_backend;
     fail(error, WEFT_INVALID, "%d is no kind of device", (int)device.kind);
-    return NULL;
+    return nullptr;
 }
 
 struct device_name device_name(weft_device device)
@@ -35,10 +35,10 @@ weft_status weft_device_describe(weft_device device, weft_device_info *info, wef
 static weft_device best_device(void)
 {
     int count;
-    weft_gpu_count(&count, NULL);
+    weft_gpu_count(&count, nullptr);
     for (weft_device gpu = {WEFT_CUDA, 0}; gpu.index < count; gpu.index++) {
         weft_device_info info;
-        if (!cuda_backend.describe(gpu.index, &info, NULL) && !info.problem.status)
+        if (!cuda_backend.describe(gpu.index, &info, nullptr) && !info.problem.status)
             return gpu;
     }
     return (weft_device){WEFT_CPU, 0};

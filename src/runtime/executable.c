@@ -9,7 +9,7 @@ static void note_reads(struct executable *executable, const struct layer *layer)
 {
     for (int i = 0; i < layer->access_count; i++) {
         int32_t index = layer->accesses[i].buffer;
-        const struct buffer *buffer = index < 0 ? NULL : &executable->schedule.buffers[index];
+        const struct buffer *buffer = index < 0 ? nullptr : &executable->schedule.buffers[index];
         if (buffer && buffer->kind == BUFFER_INPUT)
             executable->reads[buffer->index] = true;
     }
@@ -74,7 +74,7 @@ int64_t executable_scratch_size(const struct executable *executable)
 weft_status executable_run(const struct executable *executable, weft_stream *stream,
                            struct bindings bindings, char *scratch, weft_error *error)
 {
-    struct block *block = NULL;
+    struct block *block = nullptr;
     int64_t size = executable_scratch_size(executable);
     if (!scratch && size) {
         weft_status status = workspace_take(&stream->workspace, size, &block, error);
@@ -84,7 +84,7 @@ weft_status executable_run(const struct executable *executable, weft_stream *str
     }
     bindings.tables = executable->program.tables;
     bindings.temporaries = scratch;
-    bindings.scratch = scratch ? scratch + executable->schedule.temporaries_size : NULL;
+    bindings.scratch = scratch ? scratch + executable->schedule.temporaries_size : nullptr;
     weft_status status =
         stream->backend->run(stream->queue, &executable->program, &bindings, error);
     workspace_give(&stream->workspace, block);

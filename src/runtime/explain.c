@@ -36,7 +36,7 @@ static weft_status write_text(const struct schedule *schedule, const weft_explai
         status = fail_no_memory(error);
     if (status) {
         free(*text);
-        *text = NULL;
+        *text = nullptr;
     }
     return status;
 }
@@ -62,7 +62,7 @@ weft_status weft_explain(const weft_output *outputs, int count, const weft_expla
 {
     struct job job;
     if (text)
-        *text = NULL;
+        *text = nullptr;
     weft_status status = job_begin(&job, JOB_EXPLAIN, outputs, count);
     return job_end(&job, status ? status : explain(&job, options, text));
 }

@@ -138,7 +138,7 @@ static weft_status run(struct finish *finish)
         .parameters = job->request.graph->parameters,
     };
     weft_status status =
-        executable_run(finish->executable, job->pipeline->stream, bindings, NULL, &job->error);
+        executable_run(finish->executable, job->pipeline->stream, bindings, nullptr, &job->error);
     for (int output = 0; output < job->request.output_count && !status; output++) {
         const struct destination *destination = &finish->destinations[output];
         if (destination->array && destination->reused_input >= 0)
@@ -149,10 +149,10 @@ static weft_status run(struct finish *finish)
 
 weft_status weft_finish_all(const weft_output *outputs, int count, weft_array **arrays)
 {
-    struct finish finish = {0};
+    struct finish finish = {};
     struct job *job = &finish.job;
     for (int i = 0; arrays && i < count; i++)
-        arrays[i] = NULL;
+        arrays[i] = nullptr;
     weft_status status = job_begin(job, JOB_FINISH, outputs, count);
     if (!status)
         status = stream_refuse_capture(job->pipeline->stream, "finishing", &job->error);
@@ -168,7 +168,7 @@ weft_status weft_finish_all(const weft_output *outputs, int count, weft_array **
     executable_release(finish.executable);
     for (int i = 0; status && arrays && i < count; i++) {
         weft_array_destroy(arrays[i]);
-        arrays[i] = NULL;
+        arrays[i] = nullptr;
     }
     return job_end(job, status);
 }
@@ -180,5 +180,5 @@ weft_status weft_finish(weft_value value, weft_array **array)
 
 weft_status weft_finish_into(weft_value value, const weft_view *view)
 {
-    return weft_finish_all(&(weft_output){.value = value, .into = view}, 1, NULL);
+    return weft_finish_all(&(weft_output){.value = value, .into = view}, 1, nullptr);
 }

@@ -140,7 +140,7 @@ static weft_status add_results(struct job *job, const weft_output *outputs, int 
     weft_status status = WEFT_OK;
     for (int i = 0; i < count && !status; i++) {
         const weft_output *asked = &outputs[i];
-        struct result result = {asked->name ? asked->name : "", asked, asked->into != NULL};
+        struct result result = {asked->name ? asked->name : "", asked, asked->into != nullptr};
         status = add_value(job, result, pipeline_resolve(job->pipeline, asked->value));
     }
     return status;
@@ -212,7 +212,7 @@ weft_status job_begin(struct job *job, enum job_purpose purpose, const weft_outp
         job->pipeline = outputs[i].value.pipeline;
     /* Steps of a pipeline that could not be made give values that belong to none. */
     if (!job->pipeline)
-        return outputs->value.kind > WEFT_STEP ? WEFT_INVALID : weft_pipeline_status(NULL);
+        return outputs->value.kind > WEFT_STEP ? WEFT_INVALID : weft_pipeline_status(nullptr);
     if (!pipeline_ok(job->pipeline))
         return weft_pipeline_status(job->pipeline);
     if (!job->pipeline->stream && purpose != JOB_EXPLAIN)

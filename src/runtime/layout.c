@@ -67,9 +67,9 @@ bool views_coincide(const weft_view *a, const weft_view *b)
 weft_view packed_layout(const weft_view *view, weft_device device)
 {
     weft_view packed = *view;
-    packed.data = NULL;
+    packed.data = nullptr;
     packed.device = device;
-    packed.allocation = NULL;
+    packed.allocation = nullptr;
     packed.allocation_size = 0;
     view_pack(&packed);
     return packed;

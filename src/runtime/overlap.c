@@ -77,7 +77,7 @@ static bool layouts_overlap(const weft_view *a, const weft_view *b, int64_t apar
     view_extent(b, &b_low, &b_high);
     if (a_low == a_high || b_low == b_high || apart + b_low >= a_high || apart + b_high <= a_low)
         return false;
-    struct search search = {0};
+    struct search search = {};
     add_moves(&search, a);
     add_moves(&search, b);
     uint64_t reach = 0, divisor = 0;

@@ -17,14 +17,14 @@ static const char *ownership_fault(const weft_pipeline *pipeline, const weft_arr
         return "a part of one, which its whole owns";
     if (array->part_count)
         return "one with separate parts";
-    return array->stream == pipeline->stream ? NULL : "one of another stream";
+    return array->stream == pipeline->stream ? nullptr : "one of another stream";
 }
 
 weft_value weft_from_owned(weft_pipeline *pipeline, weft_array *array)
 {
     if (!pipeline) {
         weft_array_destroy(array);
-        return weft_from(NULL, NULL);
+        return weft_from(nullptr, nullptr);
     }
     const char *fault = ownership_fault(pipeline, array);
     if (fault)
@@ -46,10 +46,10 @@ weft_array *weft_take_back(weft_value input)
     /* This works on a failed pipeline too, so that an error loses no data. */
     weft_pipeline *pipeline = input.pipeline;
     if (!pipeline || handle_fault(pipeline, input) || pipeline->values[input.index]->input < 0)
-        return NULL;
+        return nullptr;
     struct input_source *source = &pipeline->sources[pipeline->values[input.index]->input];
     weft_array *array = source->owner;
-    source->owner = NULL;
+    source->owner = nullptr;
     return array;
 }
 
@@ -69,7 +69,7 @@ static bool is_used_element_by_element(struct job *job, int input)
             return false;
         depends[id] |= node->kind == NODE_INPUT && node->index == input;
     }
-    return depends != NULL;
+    return depends != nullptr;
 }
 
 static bool is_shared(const struct job *job, int input)
@@ -104,6 +104,6 @@ void reuse_owned_input(weft_pipeline *pipeline, int input, weft_array *array)
     weft_array *owned = pipeline->sources[input].owner;
     array_take_memory(array, owned);
     weft_array_destroy(owned);
-    pipeline->sources[input].owner = NULL;
-    pipeline->graph.inputs[input].data = NULL;
+    pipeline->sources[input].owner = nullptr;
+    pipeline->graph.inputs[input].data = nullptr;
 }

@@ -11,7 +11,7 @@
 static struct slot slot_for(const weft_view *view)
 {
     struct slot slot = {.port.layout = *view, .alignment = view_alignment(view)};
-    slot.is_batch = view->batch != NULL;
+    slot.is_batch = view->batch != nullptr;
     if (slot.is_batch)
         slot.batch_sizes = batch_sizes(view->batch);
     else
@@ -24,9 +24,9 @@ static weft_status make_port(weft_plan *plan, struct slot *slot, const char *nam
 {
     weft_view *layout = &slot->port.layout;
     layout->device = plan->device;
-    layout->allocation = layout->data = NULL;
+    layout->allocation = layout->data = nullptr;
     layout->allocation_size = 0;
-    layout->batch = NULL;
+    layout->batch = nullptr;
     slot->port.name = arena_copy(&plan->arena, name, strlen(name) + 1, 1);
     return slot->port.name ? WEFT_OK : fail_no_memory(error);
 }
@@ -96,7 +96,7 @@ weft_status weft_prepare(const weft_output *outputs, int count, weft_plan **plan
 {
     struct job job;
     if (plan)
-        *plan = NULL;
+        *plan = nullptr;
     weft_status status = job_begin(&job, JOB_PREPARE, outputs, count);
     return job_end(&job, status ? status : prepare(&job, plan));
 }
@@ -123,12 +123,13 @@ int weft_plan_output_count(const weft_plan *plan)
 const weft_port *weft_plan_input(const weft_plan *plan, int index)
 {
     bool exists = index >= 0 && index < weft_plan_input_count(plan);
-    return exists ? &plan->inputs[plan->named[index]].port : NULL;
+    return exists ? &plan->inputs[plan->named[index]].port : nullptr;
 }
 
 const weft_port *weft_plan_output(const weft_plan *plan, int index)
 {
-    return index >= 0 && index < weft_plan_output_count(plan) ? &plan->outputs[index].port : NULL;
+    return index >= 0 && index < weft_plan_output_count(plan) ? &plan->outputs[index].port
+                                                              : nullptr;
 }
 
 int weft_plan_kernel_count(const weft_plan *plan)

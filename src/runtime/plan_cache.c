@@ -61,7 +61,7 @@ static void unlock(void)
 }
 
 /* A forked child may go on using the CPU, so it must not inherit a held lock. */
-__attribute__((constructor)) static void guard_forks(void)
+[[gnu::constructor]] static void guard_forks(void)
 {
     pthread_atfork(lock, unlock, unlock);
 }
@@ -76,7 +76,7 @@ static void put_first(struct entry entry, int hole)
 
 struct executable *plan_cache_find(struct digest key)
 {
-    struct executable *found = NULL;
+    struct executable *found = nullptr;
     lock();
     for (int i = 0; i < entry_count && !found; i++)
         if (digest_equal(entries[i].key, key)) {

@@ -185,6 +185,6 @@ weft_status weft_plan_run(const weft_plan *plan, weft_stream *stream, const weft
         return status;
     struct bindings bindings = {
         .inputs = run.input_data, .outputs = run.output_data, .parameters = plan->parameters};
-    char *aligned = scratch ? (char *)scratch + (-(uintptr_t)scratch % BUFFER_ALIGNMENT) : NULL;
+    char *aligned = scratch ? (char *)scratch + (-(uintptr_t)scratch % BUFFER_ALIGNMENT) : nullptr;
     return executable_run(plan->executable, stream, bindings, aligned, error);
 }

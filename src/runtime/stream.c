@@ -22,7 +22,7 @@ static weft_status make_stream(weft_stream **made, weft_device device, void *con
 {
     if (!made)
         return fail(error, WEFT_INVALID, "stream is NULL");
-    *made = NULL;
+    *made = nullptr;
     options = options ? options : &default_options;
     const struct backend *backend = backend_of(device, error);
     if (!backend || check_options(options, error))
@@ -46,7 +46,7 @@ static weft_status make_stream(weft_stream **made, weft_device device, void *con
 weft_status weft_stream_create(weft_stream **stream, weft_device device,
                                const weft_stream_options *options, weft_error *error)
 {
-    return make_stream(stream, device, NULL, options, error);
+    return make_stream(stream, device, nullptr, options, error);
 }
 
 weft_status weft_stream_wrap(weft_stream **stream, void *cuda_stream,
@@ -86,13 +86,14 @@ weft_device weft_stream_device(const weft_stream *stream)
 
 void *weft_stream_handle(const weft_stream *stream)
 {
-    return stream ? stream->backend->handle(stream->queue) : NULL;
+    return stream ? stream->backend->handle(stream->queue) : nullptr;
 }
 
 bool weft_stream_is_capturing(weft_stream *stream)
 {
     bool capturing = false;
-    return stream && !stream->backend->is_capturing(stream->queue, &capturing, NULL) && capturing;
+    return stream && !stream->backend->is_capturing(stream->queue, &capturing, nullptr) &&
+           capturing;
 }
 
 weft_status weft_stream_wait(weft_stream *stream, weft_error *error)
@@ -103,7 +104,7 @@ weft_status weft_stream_wait(weft_stream *stream, weft_error *error)
 
 void weft_stream_trim(weft_stream *stream)
 {
-    if (stream && !stream_refuse_capture(stream, "trimming", NULL))
+    if (stream && !stream_refuse_capture(stream, "trimming", nullptr))
         workspace_trim(&stream->workspace);
 }
 
@@ -133,7 +134,7 @@ weft_status weft_timer_stop(weft_stream *stream, double *microseconds, weft_erro
 weft_counters weft_stream_counters(weft_stream *stream)
 {
     if (!stream)
-        return (weft_counters){0};
+        return (weft_counters){};
     weft_counters counters = stream->counters;
     workspace_report(&stream->workspace, &counters);
     return counters;
@@ -141,7 +142,7 @@ weft_counters weft_stream_counters(weft_stream *stream)
 
 void stream_settle(weft_stream *stream)
 {
-    weft_stream_wait(stream, NULL);
+    weft_stream_wait(stream, nullptr);
 }
 
 weft_status stream_refuse_capture(weft_stream *stream, const char *what, weft_error *error)

@@ -211,7 +211,7 @@ weft_status weft_upload(weft_array **array, weft_stream *stream, const weft_view
     status = copy_view(stream, &(*array)->view, host, true, error);
     if (status) {
         weft_array_destroy(*array);
-        *array = NULL;
+        *array = nullptr;
     }
     return status;
 }

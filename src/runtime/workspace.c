@@ -64,7 +64,7 @@ static struct block *recycle(struct workspace *workspace, int64_t size)
             return block;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static weft_status obtain(struct workspace *workspace, struct block *block, weft_error *error)
@@ -120,7 +120,7 @@ static weft_status allocate(struct workspace *workspace, int64_t size, struct bl
 weft_status workspace_take(struct workspace *workspace, int64_t size, struct block **block,
                            weft_error *error)
 {
-    *block = NULL;
+    *block = nullptr;
     if (size > no_cap)
         return fail(error, WEFT_NO_MEMORY, "no device has room for %" PRId64 " bytes", size);
     size = round_up(larger(size, 1), BUFFER_ALIGNMENT);

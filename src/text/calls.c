@@ -135,7 +135,7 @@ static void bind_positional(struct parser *parser, struct text_call *call, struc
 
 static weft_value record_step(struct parser *parser, struct text_call *call)
 {
-    weft_argument arguments[WEFT_MAX_PARAMETERS] = {0};
+    weft_argument arguments[WEFT_MAX_PARAMETERS] = {};
     bool any_array = false;
     for (int i = 0; i < call->parameter_count && !text_failed(parser); i++) {
         if (call->bound[i].kind != OPERAND_ABSENT)
@@ -145,7 +145,7 @@ static weft_value record_step(struct parser *parser, struct text_call *call)
     if (!any_array && arguments[0].value.kind != WEFT_ABSENT)
         arguments[0].value = text_array(parser, text_resolved(parser, call->bound[0]));
     if (text_failed(parser))
-        return (weft_value){0};
+        return (weft_value){};
     weft_value result = weft_apply(parser->pipeline, call->operation, arguments);
     text_check_pipeline(parser, call->name);
     return result;

@@ -23,7 +23,7 @@ struct operand text_resolved(struct parser *parser, struct operand operand)
     if (constant.kind != WEFT_ABSENT)
         return value_at(word, constant);
     if (text_operation(word))
-        return text_call(parser, word, (struct operand){0}, false);
+        return text_call(parser, word, (struct operand){}, false);
 
     weft_spelling spelling = text_spelling(word);
     text_offer_variables(parser, &spelling);
@@ -72,12 +72,12 @@ static struct operand parse_named_term(struct parser *parser)
 {
     struct span name = text_take(parser).place;
     if (parser->token.kind == '(')
-        return text_call(parser, name, (struct operand){0}, true);
+        return text_call(parser, name, (struct operand){}, true);
     if (parser->token.kind != '[')
         return (struct operand){.kind = OPERAND_WORD, .place = name};
     weft_type type = text_required_type(parser, name);
     const struct list *list = text_list(parser);
-    return value_at(name, list ? text_typed_array(parser, list, type) : (weft_value){0});
+    return value_at(name, list ? text_typed_array(parser, list, type) : (weft_value){});
 }
 
 static struct operand parse_term(struct parser *parser)

@@ -35,7 +35,7 @@ static bool continues_name(char byte)
 /* Skips blanks and comments. Gives the first line end among them, or NULL. */
 static const char *skip_space(struct parser *parser)
 {
-    const char *line_end = NULL;
+    const char *line_end = nullptr;
     bool in_comment = false;
     for (; parser->cursor < parser->end; parser->cursor++) {
         char byte = *parser->cursor;
@@ -72,7 +72,7 @@ static weft_value integer_from(const char *digits, locale_t locale)
     errno = 0;
     uint64_t magnitude = strtoull_l(digits, &rest, base, locale);
     if (*rest || errno || (negative && magnitude - 1 > INT64_MAX))
-        return (weft_value){0};
+        return (weft_value){};
     if (negative)
         return weft_integer(-(int64_t)(magnitude - 1) - 1);
     return magnitude > INT64_MAX ? weft_unsigned(magnitude) : weft_integer((int64_t)magnitude);
@@ -82,7 +82,7 @@ static weft_value number_from(struct parser *parser, struct span place)
 {
     const char *digits = text_string(parser, place);
     if (!digits)
-        return (weft_value){0};
+        return (weft_value){};
     weft_value integer = integer_from(digits, parser->c_locale);
     if (integer.kind != WEFT_ABSENT)
         return integer;

@@ -88,10 +88,10 @@ struct list *text_list(struct parser *parser)
 {
     struct list_builder builder = {.list = text_allocate(parser, 1, sizeof *builder.list)};
     if (!builder.list)
-        return NULL;
+        return nullptr;
     builder.list->place = parser->token.place;
     parse_row(parser, &builder, 0);
-    return text_failed(parser) ? NULL : builder.list;
+    return text_failed(parser) ? nullptr : builder.list;
 }
 
 static weft_type component_of(weft_type type)
@@ -161,7 +161,7 @@ weft_value text_typed_array(struct parser *parser, const struct list *list, weft
             text_fail(parser, WEFT_INVALID, list->items[i].place, "%s cannot hold %.*s",
                       weft_type_name(component), SHOWN(list->items[i].place));
     if (text_failed(parser))
-        return (weft_value){0};
+        return (weft_value){};
     weft_value array = weft_literal(parser->pipeline, type, rank, list->shape, elements);
     text_check_pipeline(parser, list->place);
     return array;
@@ -200,7 +200,7 @@ static weft_value constant_of(struct parser *parser, struct operand operand)
     const struct list *list = operand.list;
     double *numbers = text_allocate(parser, (size_t)list->count, sizeof *numbers);
     if (!numbers)
-        return (weft_value){0};
+        return (weft_value){};
     for (int i = 0; i < list->count; i++) {
         numbers[i] = text_real_number(list->items[i].number);
         if (list->items[i].number.kind != WEFT_NUMBER && fabs(numbers[i]) >= EXACT_INTEGER_LIMIT)

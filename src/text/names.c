@@ -29,7 +29,7 @@ const weft_operation *text_operation(struct span word)
 {
     char name[LONGEST_OPERATION_NAME + 1] = "";
     if (word.length > LONGEST_OPERATION_NAME)
-        return NULL;
+        return nullptr;
     for (int i = 0; i < word.length; i++)
         name[i] = text_lower(word.start[i]);
     return weft_operation_named(name);
@@ -78,12 +78,12 @@ weft_value text_named_constant(struct span word)
         return weft_integer(text_word_is(word, "true"));
     if (text_word_is(word, "inf") || text_word_is(word, "infinity"))
         return weft_number(INFINITY);
-    return text_word_is(word, "nan") ? weft_number(NAN) : (weft_value){0};
+    return text_word_is(word, "nan") ? weft_number(NAN) : (weft_value){};
 }
 
 static struct variable **bucket_of(const struct parser *parser, struct span name)
 {
-    struct digest digest = digest_add((struct digest){0}, name.start, (size_t)name.length);
+    struct digest digest = digest_add((struct digest){}, name.start, (size_t)name.length);
     return &parser->buckets[digest.low % parser->bucket_count];
 }
 
@@ -103,7 +103,7 @@ struct variable *text_assign(struct parser *parser, struct span name, struct ope
         const char *copy = text_string(parser, name);
         variable = text_allocate(parser, 1, sizeof *variable);
         if (!copy || !variable)
-            return NULL;
+            return nullptr;
         struct variable **bucket = bucket_of(parser, name);
         *variable = (struct variable){.name = copy, .next_in_bucket = *bucket};
         *bucket = variable;

@@ -75,8 +75,8 @@ static inline bool text_failed(const struct parser *parser)
 }
 
 /* report.c */
-__attribute__((format(printf, 4, 5))) void text_fail(struct parser *parser, weft_status status,
-                                                     struct span place, const char *format, ...);
+[[gnu::format(printf, 4, 5)]] void text_fail(struct parser *parser, weft_status status,
+                                             struct span place, const char *format, ...);
 /* "<problem> 'name'; did you mean 'nearest'?", or `advice` where nothing is near. */
 void text_fail_name(struct parser *parser, const char *problem, const weft_spelling *spelling,
                     const char *advice);

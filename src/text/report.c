@@ -116,5 +116,5 @@ void *text_allocate(struct parser *parser, size_t count, size_t size)
 const char *text_string(struct parser *parser, struct span word)
 {
     char *string = text_allocate(parser, (size_t)word.length + 1, 1);
-    return string ? memcpy(string, word.start, (size_t)word.length) : NULL;
+    return string ? memcpy(string, word.start, (size_t)word.length) : nullptr;
 }

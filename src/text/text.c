@@ -113,7 +113,7 @@ static weft_text_outputs *packed_outputs(const struct program *program)
         size += sizeof each->named + strlen(each->named.name) + 1;
     weft_text_outputs *outputs = malloc(size);
     if (!outputs)
-        return NULL;
+        return nullptr;
     weft_named_value *items = (weft_named_value *)(outputs + 1);
     weft_named_value *item = items + program->output_count;
     char *names = (char *)item;
@@ -130,7 +130,7 @@ weft_status weft_text_record(weft_pipeline *pipeline, const char *text, size_t s
                              weft_text_outputs **outputs, weft_error *error)
 {
     if (outputs)
-        *outputs = NULL;
+        *outputs = nullptr;
     if (!outputs || !text || input_count < 0 || (input_count > 0 && !inputs))
         return fail(error, WEFT_INVALID, "weft_text_record: text, inputs or outputs is missing");
     struct parser parser = {.pipeline = pipeline, .text = text, .end = text + size};
@@ -138,7 +138,7 @@ weft_status weft_text_record(weft_pipeline *pipeline, const char *text, size_t s
     if (!parser.c_locale)
         return fail_no_memory(error);
 
-    struct program program = {0};
+    struct program program = {};
     text_start(&parser);
     if (!text_failed(&parser))
         declare_inputs(&parser, inputs, input_count);

@@ -61,7 +61,7 @@ void assert_same(const char *what, struct memory *expected, struct memory *got,
 {
     int size = scalar_size(type);
     for (int64_t i = 0; i < count; i++) {
-        union scalar a = {0}, b = {0};
+        union scalar a = {}, b = {};
         memcpy(&a, inside(expected) + i * size, (size_t)size);
         memcpy(&b, inside(got) + i * size, (size_t)size);
         if (a.bits != b.bits && !(is_nan(a, type) && is_nan(b, type)))

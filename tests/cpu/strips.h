@@ -8,7 +8,7 @@
 enum { MOST_POINTS = 9 * BLOCK, GUARD = 256, MOST_BYTES = MOST_POINTS * MAX_PLANES * 8 };
 
 struct memory {
-    _Alignas(64) char bytes[GUARD + MOST_BYTES + GUARD];
+    alignas(64) char bytes[GUARD + MOST_BYTES + GUARD];
 };
 
 /* Where a loop is pointed: aligned for any element, and never for a vector. */

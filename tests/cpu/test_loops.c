@@ -38,7 +38,7 @@ static void check_map(map_loop *reference, map_loop *loop, enum scalar_type firs
                       enum scalar_type rest, enum scalar_type result)
 {
     struct operand in[3];
-    assert_true((reference == NULL) == (loop == NULL));
+    assert_true((reference == nullptr) == (loop == nullptr));
     if (!loop || !reference)
         return;
     for (int i = 0; i < 3; i++) {
@@ -216,9 +216,9 @@ static void check_taps_loop(enum combine combine, enum scalar_type from, enum sc
     bool adds = combine == COMBINE_ADD, awkward = random_chance(&seeded, 50);
     struct taps taps = {.count = (int)random_between(&seeded, 0, SOURCES - 1),
                         .sources = pointers,
-                        .weights = adds && random_chance(&seeded, 70) ? weights : NULL,
+                        .weights = adds && random_chance(&seeded, 70) ? weights : nullptr,
                         .partial =
-                            random_chance(&seeded, 30) ? inside(&sources[SOURCES - 1]) : NULL,
+                            random_chance(&seeded, 30) ? inside(&sources[SOURCES - 1]) : nullptr,
                         .to_even = random_chance(&seeded, 50),
                         .wraps = random_chance(&seeded, 30)};
     if (adds && !scalar_is_float(sum) && random_chance(&seeded, 70))
@@ -274,7 +274,7 @@ static void check_spans_loop(enum combine combine, enum scalar_type type)
     int64_t length = make_spans(list, 1.5, 9), middle = length / 2;
     struct spans spans = {list,
                           inside(&sources[0]),
-                          combine ? NULL : inside(&sources[1]),
+                          combine ? nullptr : inside(&sources[1]),
                           0,
                           length,
                           scalar_identity(combine, type),
@@ -355,13 +355,13 @@ static void check_total_loops(enum combine combine, enum scalar_type type, bool 
     enum scalar_type result = combine == COMBINE_ADD ? sum : type;
     assert_same(what, &expected, &got, result, 1, (int64_t)sizeof start / scalar_size(result));
     if (combine == COMBINE_ADD && plain->squares[type]) {
-        plain->squares[type](wanted, values, NULL, count);
-        tested->squares[type](total, values, NULL, count);
+        plain->squares[type](wanted, values, nullptr, count);
+        tested->squares[type](total, values, nullptr, count);
         assert_same("squares", &expected, &got, SCALAR_f64, 1, 2);
     }
     if (combine > COMBINE_MAX)
         return;
-    union scalar running[] = {start.value, start.value}, carry = {0};
+    union scalar running[] = {start.value, start.value}, carry = {};
     fill_small(&seeded, &carry, type, 1);
     fill_guards(&got);
     plain->scans[combine][type](inside(&expected), values, &running[0], carry, count);
@@ -401,7 +401,7 @@ static void agrees(void **state)
 
 #define FAMILY(name)                                                                               \
     {                                                                                              \
-#name, agrees, .initial_state = &(struct family)                                           \
+        #name, agrees, .initial_state = &(struct family)                                           \
         {                                                                                          \
             check_##name                                                                           \
         }                                                                                          \
@@ -412,5 +412,5 @@ int main(void)
     const struct CMUnitTest tests[] = {FAMILY(primitives), FAMILY(conversions), FAMILY(layouts),
                                        FAMILY(taps),       FAMILY(sweeps),      FAMILY(totals),
                                        FAMILY(formulas)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,10 +15,9 @@ static struct chain random_chain(struct random *random)
     return chain;
 }
 
-static void pieces_follow_the_chain(void **state)
+static void pieces_follow_the_chain(void **)
 {
     struct random random = {1};
-    (void)state;
     for (int turn = 0; turn < 100000; turn++) {
         struct chain chain = random_chain(&random);
         int64_t at = random_between(&random, -8, 60), limit = random_between(&random, 1, 100);
@@ -32,11 +31,10 @@ static void pieces_follow_the_chain(void **state)
     }
 }
 
-static void a_reflected_border_is_one_piece(void **state)
+static void a_reflected_border_is_one_piece(void **)
 {
     struct chain chain = {1, {{.scale = 1, .offset = -50, .length = 80, .border = BORDER_REFLECT}}};
     struct piece piece = chain_piece(&chain, 0, 1000);
-    (void)state;
     assert_int_equal(piece.count, 50);
     assert_int_equal(piece.step, -1);
 }
@@ -45,5 +43,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(pieces_follow_the_chain),
                                        cmocka_unit_test(a_reflected_border_is_one_piece)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -25,14 +25,13 @@ static void meet(void *job, int seat)
 
 static bool all_seats_meet(void)
 {
-    struct meeting meeting = {0};
+    struct meeting meeting = {};
     pool_run(meet, &meeting, SEATS);
     return meeting.seats_seen == (1 << SEATS) - 1;
 }
 
-static void seats_work_at_once(void **state)
+static void seats_work_at_once(void **)
 {
-    (void)state;
     assert_true(all_seats_meet());
     usleep(50000); /* so that the workers have gone to sleep */
     assert_true(all_seats_meet());
@@ -55,7 +54,7 @@ static void take_shares(void *job, int seat)
 static void *call_often(void *mistakes)
 {
     for (int turn = 0; turn < 500; turn++) {
-        struct shares shares = {0};
+        struct shares shares = {};
         int seats = 1 + turn % SEATS;
         pool_run(take_shares, &shares, seats);
         for (int i = 0; i < SHARES; i++)
@@ -63,28 +62,26 @@ static void *call_often(void *mistakes)
         for (int i = 0; i < SEATS; i++)
             *(atomic_int *)mistakes += shares.calls[i] > (i < seats);
     }
-    return NULL;
+    return nullptr;
 }
 
-static void callers_share_the_pool(void **state)
+static void callers_share_the_pool(void **)
 {
     pthread_t callers[CALLERS];
     atomic_int mistakes = 0;
-    (void)state;
     for (int i = 0; i < CALLERS; i++)
-        assert_int_equal(pthread_create(&callers[i], NULL, call_often, &mistakes), 0);
+        assert_int_equal(pthread_create(&callers[i], nullptr, call_often, &mistakes), 0);
     for (int i = 0; i < CALLERS; i++)
-        pthread_join(callers[i], NULL);
+        pthread_join(callers[i], nullptr);
     assert_int_equal(mistakes, 0);
 }
 
-static void a_forked_child_has_workers(void **state)
+static void a_forked_child_has_workers(void **)
 {
     pthread_t busy;
     atomic_int mistakes = 0;
-    (void)state;
     assert_true(all_seats_meet());
-    assert_int_equal(pthread_create(&busy, NULL, call_often, &mistakes), 0);
+    assert_int_equal(pthread_create(&busy, nullptr, call_often, &mistakes), 0);
     for (int turn = 0; turn < 8; turn++) {
         int status;
         pid_t child = fork();
@@ -95,7 +92,7 @@ static void a_forked_child_has_workers(void **state)
         assert_int_equal(waitpid(child, &status, 0), child);
         assert_int_equal(status, 0);
     }
-    pthread_join(busy, NULL);
+    pthread_join(busy, nullptr);
     assert_int_equal(mistakes, 0);
 }
 
@@ -105,5 +102,5 @@ int main(void)
                                        cmocka_unit_test(callers_share_the_pool),
                                        cmocka_unit_test(a_forked_child_has_workers)};
     alarm(2 * PATIENCE);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -99,7 +99,7 @@ static bool check_step(struct unfused *run, int index)
 static bool check_steps(const struct program *program, const struct trial *trial,
                         const struct slot *slots)
 {
-    weft_stream *stream = NULL;
+    weft_stream *stream = nullptr;
     weft_error error;
     require_ok(weft_stream_create(&stream, (weft_device){WEFT_CPU, 0},
                                   &(weft_stream_options){.threads = 1}, &error),
@@ -138,7 +138,7 @@ bool check_program(const struct program *program, const struct trial *trial)
 
 bool check_text(const char *inputs, const char *text, const struct trial *trial)
 {
-    struct program program = {0};
+    struct program program = {};
     program_add_inputs(&program, inputs);
     program_add_statements(&program, text);
     bool passed = check_program(&program, trial);

@@ -116,7 +116,7 @@ struct place place_view(const weft_view *layout, enum placement placement, struc
     int64_t element = (int64_t)weft_view_element_size(layout);
     bool scattered = placement == SCATTERED && random_chance(random, 80);
     bool wild = scattered && random_chance(random, 35);
-    int order[WEFT_MAX_RANK] = {0};
+    int order[WEFT_MAX_RANK] = {};
     choose_order(order, layout->rank, wild && random_chance(random, 30), random);
     int64_t stride = wild && random_chance(random, 25) ? 2 * element : element;
     int64_t start = scattered ? element * random_between(random, 0, 17) : 0;

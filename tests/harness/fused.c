@@ -19,7 +19,7 @@ struct run {
 
 static bool is_input(const struct run *run, int step)
 {
-    return run->program->steps[step].operation == NULL;
+    return run->program->steps[step].operation == nullptr;
 }
 
 static bool succeeded(const weft_pipeline *pipeline)
@@ -41,7 +41,7 @@ static bool depends_on_order(const struct run *run, int index)
 
 static bool describe_steps(struct run *run)
 {
-    weft_pipeline *pipeline = weft_pipeline_create(NULL);
+    weft_pipeline *pipeline = weft_pipeline_create(nullptr);
     for (int i = 0; i < run->program->count; i++) {
         struct slot *slot = &run->slots[i];
         run->values[i] = step_record(&run->program->steps[i], pipeline, run->values);
@@ -120,9 +120,8 @@ static void make_buffers(struct run *run)
     }
 }
 
-static void allow_run(void *memory, void *same, size_t size)
+static void allow_run(void *memory, void *, size_t size)
 {
-    (void)same;
     ASAN_UNPOISON_MEMORY_REGION(memory, size);
 }
 
@@ -137,7 +136,7 @@ static void fence_views(const struct run *run, bool fenced)
         const struct guarded *buffer = buffer_of(run, i);
         weft_view view = view_within(buffer->device, &run->slots[i]);
         if (!fenced)
-            allow_run(buffer->device - GUARD_SIZE, NULL, buffer->size + 2 * (size_t)GUARD_SIZE);
+            allow_run(buffer->device - GUARD_SIZE, nullptr, buffer->size + 2 * (size_t)GUARD_SIZE);
         else if (run->slots[i].owner == i)
             ASAN_POISON_MEMORY_REGION(buffer->device - GUARD_SIZE,
                                       buffer->size + 2 * (size_t)GUARD_SIZE);

@@ -71,13 +71,13 @@ static weft_value parse_number(struct parser *parser)
 {
     bool negative = next_character(parser) == '-';
     const char *start = parser->at;
-    char *end = NULL;
+    char *end = nullptr;
     double number = strtod(start, &end);
     expect(parser, end > start, "a number");
     parser->at = end;
     if (start + strspn(start, "-0123456789") < end)
         return weft_number(number);
-    uint64_t natural = strtoull(start, NULL, 10);
+    uint64_t natural = strtoull(start, nullptr, 10);
     return negative || natural <= INT64_MAX ? weft_integer((int64_t)natural)
                                             : weft_unsigned(natural);
 }
@@ -86,7 +86,7 @@ static struct argument parse_list(struct parser *parser)
 {
     struct argument argument = {A_LIST};
     while (!take(parser, ']')) {
-        char *end = NULL;
+        char *end = nullptr;
         expect(parser, argument.count < LONGEST_LIST, "a shorter list");
         argument.list[argument.count++] = strtod(parser->at, &end);
         expect(parser, end > parser->at, "a number");
@@ -115,7 +115,7 @@ static struct argument parse_argument(struct parser *parser, weft_parameter_kind
 static int parse_call(struct parser *parser, const char *name, int piped)
 {
     struct step step = {.operation = weft_operation_named(name)};
-    expect(parser, step.operation != NULL, "an operation");
+    expect(parser, step.operation != nullptr, "an operation");
     const weft_parameter *parameters = step.operation->parameters;
     int position = 0;
     if (piped >= 0)
@@ -126,7 +126,7 @@ static int parse_call(struct parser *parser, const char *name, int piped)
         if (take_label(parser, label))
             for (slot = 0; parameters[slot].name && strcmp(parameters[slot].name, label) != 0;)
                 slot++;
-        expect(parser, parameters[slot].name != NULL, "a parameter");
+        expect(parser, parameters[slot].name != nullptr, "a parameter");
         step.arguments[slot] = parse_argument(parser, parameters[slot].kind);
     }
     if (take(parser, '.'))
@@ -172,14 +172,14 @@ void program_add_inputs(struct program *program, const char *inputs)
 {
     struct parser parser = {program, inputs};
     while (next_character(&parser)) {
-        struct step step = {0};
+        struct step step = {};
         char type[NAME_SIZE];
         expect(&parser,
                take_label(&parser, step.name) && take_name(&parser, type) && take(&parser, ':'),
                "NAME=TYPE:SHAPE");
         step.layout.type = type_named(type);
         while (isdigit(*parser.at) && step.layout.rank < WEFT_MAX_RANK) {
-            char *end = NULL;
+            char *end = nullptr;
             step.layout.shape[step.layout.rank++] = strtoll(parser.at, &end, 10);
             parser.at = end + (*end == 'x');
         }

@@ -27,7 +27,7 @@ static struct operand operand_of(const struct argument *argument, const weft_vie
                          .shape = {argument->count}, .strides = {sizeof(double)}};
     switch (argument->kind) {
     case NOT_GIVEN:
-        return (struct operand){0};
+        return (struct operand){};
     case A_STEP:
         return (struct operand){.view = views[argument->step]};
     case A_WORD:
@@ -45,7 +45,7 @@ static struct operand operand_of(const struct argument *argument, const weft_vie
 
 struct call step_call(const struct step *step, const weft_view *views)
 {
-    struct call call = {step->operation, step->part[0] ? step->part : NULL};
+    struct call call = {step->operation, step->part[0] ? step->part : nullptr};
     for (int i = 0; i < WEFT_MAX_PARAMETERS; i++)
         call.operands[i] = operand_of(&step->arguments[i], views);
     return call;
@@ -78,7 +78,7 @@ static weft_argument table_argument(const weft_parameter *parameter,
         result.value = argument->kind == A_LIST ? weft_list(argument->list, argument->count)
                                                 : argument->number;
     } else if (result.given) {
-        struct operand numbers = operand_of(argument, NULL);
+        struct operand numbers = operand_of(argument, nullptr);
         result.count = (int)length_of(&numbers.view);
         for (int i = 0; i < result.count; i++)
             integers[i] = (int64_t)number_in(&numbers, i);

@@ -2,8 +2,6 @@
 #ifndef WEFT_TESTS_OPS_EXTREMES_H
 #define WEFT_TESTS_OPS_EXTREMES_H
 
-#include <stdbool.h>
-
 enum { EXTREME_COUNT = 24 };
 
 typedef __int128_t big;

@@ -164,9 +164,8 @@ static void check_types(enum operation operation, weft_type first, weft_type sec
     }
 }
 
-static void arithmetic_is_exact(void **state)
+static void arithmetic_is_exact(void **)
 {
-    (void)state;
     for (enum operation operation = ADD; operation < OPERATIONS; operation++)
         for (weft_type first = WEFT_U8; first <= WEFT_I64; first++)
             for (weft_type second = WEFT_U8; second <= WEFT_I64; second++)
@@ -176,7 +175,7 @@ static void arithmetic_is_exact(void **state)
 static void check_comparison(weft_type first, weft_type second, bool as_float)
 {
     weft_value a = input(first, 0);
-    weft_value b = as_float ? weft_cast(input(second, 1), WEFT_F64, NULL) : input(second, 1);
+    weft_value b = as_float ? weft_cast(input(second, 1), WEFT_F64, nullptr) : input(second, 1);
     weft_value sign = weft_subtract(weft_greater(a, b), weft_less(a, b),
                                     &(weft_arithmetic_options){.type = WEFT_I8});
     const uint64_t *results =
@@ -188,9 +187,8 @@ static void check_comparison(weft_type first, weft_type second, bool as_float)
     }
 }
 
-static void comparisons_are_exact(void **state)
+static void comparisons_are_exact(void **)
 {
-    (void)state;
     for (weft_type first = WEFT_U8; first <= WEFT_I64; first++) {
         for (weft_type second = WEFT_U8; second <= WEFT_I64; second++) {
             check_comparison(first, second, false);
@@ -204,7 +202,7 @@ int main(void)
     pipeline = weft_pipeline_create(test_stream());
     const struct CMUnitTest tests[] = {cmocka_unit_test(arithmetic_is_exact),
                                        cmocka_unit_test(comparisons_are_exact)};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     weft_pipeline_destroy(pipeline);
     return failures;
 }

@@ -40,9 +40,8 @@ static const struct integer {
     void (*check_pair)(big a, big b);
 } integers[] = {FOR_INTEGERS(INTEGER_ENTRY, _)};
 
-static void integer_primitives_are_exact(void **state)
+static void integer_primitives_are_exact(void **)
 {
-    (void)state;
     for (const struct integer *each = integers; each < integers + COUNT_OF(integers); each++)
         for (int i = 0; i < EXTREME_COUNT; i++)
             for (int j = 0; j < EXTREME_COUNT + 70; j++)
@@ -72,9 +71,8 @@ static void check_conversions(big x)
     FOR_INTEGERS(CHECK_CONVERSION, i64)
 }
 
-static void integers_saturate_or_wrap(void **state)
+static void integers_saturate_or_wrap(void **)
 {
-    (void)state;
     for (int type = 0; type < COUNT_OF(integers); type++)
         for (int i = 0; i < EXTREME_COUNT; i++)
             check_conversions(extreme_of(integers[type].type, i));
@@ -95,9 +93,8 @@ static void check_rounding(double x)
     assert_true(isnan(x) || (round_away_f64(x) == round(x) && round_away_f32(x) == roundf(x)));
 }
 
-static void floats_round_to_even_and_saturate(void **state)
+static void floats_round_to_even_and_saturate(void **)
 {
-    (void)state;
     for (int power = -2; power < 70; power++) {
         for (int sign = -1; sign <= 1; sign += 2) {
             double edge = ldexp(sign, power);
@@ -145,9 +142,8 @@ static void check_every_half(enum scalar_type half, int fraction_bits)
     assert_true((bits_from_f64(NAN, half) & 0x7fff) > infinity);
 }
 
-static void halves_round_once(void **state)
+static void halves_round_once(void **)
 {
-    (void)state;
     check_every_half(SCALAR_f16, 10);
     check_every_half(SCALAR_bf16, 7);
     for (int power = 9; power < 63; power++) {
@@ -160,9 +156,8 @@ static void halves_round_once(void **state)
     assert_int_equal(convert_i32_bf16((1 << 30) + (1 << 22) + 1), convert_f32_bf16(0x1p30F) + 1);
 }
 
-static void nan_wins_and_zeros_are_ordered(void **state)
+static void nan_wins_and_zeros_are_ordered(void **)
 {
-    (void)state;
     assert_true(isnan(minimum_f32(NAN, 1)) && isnan(minimum_f32(1, NAN)));
     assert_true(isnan(maximum_f64(NAN, INFINITY)) && isnan(maximum_f64(INFINITY, NAN)));
     assert_true(signbit(minimum_f64(0.0, -0.0)) && signbit(minimum_f64(-0.0, 0.0)));
@@ -170,9 +165,8 @@ static void nan_wins_and_zeros_are_ordered(void **state)
     assert_true(minimum_f32(-2, 3) == -2 && maximum_f32(-2, 3) == 3);
 }
 
-static void identities_are_the_ends_of_each_type(void **state)
+static void identities_are_the_ends_of_each_type(void **)
 {
-    (void)state;
     assert_int_equal(scalar_identity(COMBINE_MIN, SCALAR_u16).bits, 0xffff);
     assert_int_equal(scalar_identity(COMBINE_ARGMAX, SCALAR_i8).bits, 0x80);
     assert_int_equal(scalar_identity(COMBINE_ARGMIN, SCALAR_i64).bits, INT64_MAX);
@@ -190,5 +184,5 @@ int main(void)
         cmocka_unit_test(nan_wins_and_zeros_are_ordered),
         cmocka_unit_test(identities_are_the_ends_of_each_type),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -32,7 +32,7 @@ static const struct example type_rules[] = {
     {"u8[[0,255]] | gradient_magnitude(norm=l1)", "i16:1x2 1020 1020"},
     {"where(u8[0,9], 1, 2.5)", "f64:2 2.5 1"},
     {"i16[-5,5] | threshold(greater, 0.5, value=9)", "i16:2 -5 9"},
-    {NULL},
+    {nullptr},
 };
 
 /* A GPU has an instruction of its own for each of these. */
@@ -49,7 +49,7 @@ static const struct example conversions[] = {
     {"f32[257,259,-257.01] | cast(bf16)", "bf16:3 256 260 -258"},
     {"minimum(f32[0,-0.0,1], f32[-0.0,0,2])", "f32:3 -0 -0 1"},
     {"m = maximum(f32[nan,1,1], f32[1,nan,2]); equal(m, m)", "bool:3 0 0 1"},
-    {NULL},
+    {nullptr},
 };
 
 static const struct example broadcasting[] = {
@@ -65,7 +65,7 @@ static const struct example broadcasting[] = {
      "f32:2x1x2x1 -1 1 -10 10"},
     {"full(u8, [1,1,17], [1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17]) | sum", "u64: 153"},
     {"u8[1,2] | sum(mask=f32[1,0])", "mask: expected bool or integers"},
-    {NULL},
+    {nullptr},
 };
 
 static const struct example complex_numbers[] = {
@@ -76,7 +76,7 @@ static const struct example complex_numbers[] = {
     {"sqrt(f32[-4,9], type=cf32) | mean", "cf64: 1.5 1"},
     {"u8[1] | cast(cf32) | max", "expected real numbers, got cf32"},
     {"u8[1] | cast(cf32) | cast(f32)", "take its part real"},
-    {NULL},
+    {nullptr},
 };
 
 static const struct example layouts_and_filters[] = {
@@ -109,7 +109,7 @@ static const struct example layouts_and_filters[] = {
     {"from_nv12(u16[[60160]], u16[[[32768,32768]]], bt709, limited)",
      "u16:1x1x3 65535 65535 65535"},
     {"from_nv12(u8[[1,2,3]], u8[[[1,2]]], bt709, full)", "uv: expected shape 1x2x2"},
-    {NULL},
+    {nullptr},
 };
 
 static const struct example statistics[] = {
@@ -125,7 +125,7 @@ static const struct example statistics[] = {
     {"f32[1,2] | min(mask=u8[0,0])", "f32: inf"},
     {"u8[1,2] | minmax | add(1)", "got a value with parts"},
     {"u8[[1]] | sum(axis=[0,-2])", "axis 0 is named twice"},
-    {NULL},
+    {nullptr},
 };
 
 static const struct example empty_and_counted[] = {
@@ -141,7 +141,7 @@ static const struct example empty_and_counted[] = {
     {"x = full(u8, [0], 1); select(x, x) | argmax", "i64: -1"},
     {"x = u8[1,0]; select(x, x) | flip", "whose count is on the device"},
     {"x = u8[1,0]; add(select(x, x), select(x, flip(x)))", "one selection"},
-    {NULL},
+    {nullptr},
 };
 
 static void print_elements(FILE *out, weft_pipeline *pipeline, const weft_view *view)
@@ -150,12 +150,12 @@ static void print_elements(FILE *out, weft_pipeline *pipeline, const weft_view *
     double numbers[16];
     weft_view host;
     weft_array *widened;
-    assert_int_equal(weft_view_packed(&host, numbers, sizeof numbers, (weft_device){0}, wide,
-                                      view->rank, view->shape, NULL),
+    assert_int_equal(weft_view_packed(&host, numbers, sizeof numbers, (weft_device){}, wide,
+                                      view->rank, view->shape, nullptr),
                      WEFT_OK);
-    assert_ok(weft_finish(weft_cast(weft_from(pipeline, view), wide, NULL), &widened),
+    assert_ok(weft_finish(weft_cast(weft_from(pipeline, view), wide, nullptr), &widened),
               weft_message(pipeline));
-    assert_int_equal(weft_download(widened, &host, NULL), WEFT_OK);
+    assert_int_equal(weft_download(widened, &host, nullptr), WEFT_OK);
     weft_array_destroy(widened);
     for (int i = 0; i < weft_view_length(view) * (wide == WEFT_CF64 ? 2 : 1); i++)
         fprintf(out, " %.14g", numbers[i]);
@@ -165,7 +165,7 @@ static void print_result(FILE *out, weft_pipeline *pipeline, weft_value value)
 {
     weft_array *array;
     assert_ok(weft_finish(value, &array), weft_message(pipeline));
-    assert_int_equal(weft_array_shorten(array, NULL), WEFT_OK);
+    assert_int_equal(weft_array_shorten(array, nullptr), WEFT_OK);
     const weft_view *view = weft_array_view(array);
     fprintf(out, "%s:", weft_type_name(view->type));
     for (int axis = 0; axis < view->rank; axis++)
@@ -180,7 +180,7 @@ static bool holds(const struct example *example)
     weft_text_outputs *outputs;
     weft_error report;
     bool agrees;
-    if (weft_text_record(pipeline, example->program, strlen(example->program), NULL, 0, &outputs,
+    if (weft_text_record(pipeline, example->program, strlen(example->program), nullptr, 0, &outputs,
                          &report) == WEFT_OK) {
         FILE *out = fmemopen(report.message, sizeof report.message, "w");
         print_result(out, pipeline, outputs->items[0].value);
@@ -205,10 +205,7 @@ static void examples_hold(void **state)
     assert_int_equal(wrong, 0);
 }
 
-#define EXAMPLES(list)                                                                             \
-    {                                                                                              \
-#list, examples_hold, NULL, NULL, (void *)(list)                                           \
-    }
+#define EXAMPLES(list) {#list, examples_hold, nullptr, nullptr, (void *)(list)}
 
 int main(void)
 {
@@ -217,5 +214,5 @@ int main(void)
                                        EXAMPLES(broadcasting),        EXAMPLES(complex_numbers),
                                        EXAMPLES(layouts_and_filters), EXAMPLES(statistics),
                                        EXAMPLES(empty_and_counted)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -11,9 +11,8 @@
 
 static weft_pipeline *pipeline;
 
-static int begin(void **state)
+static int begin(void **)
 {
-    (void)state;
     weft_pipeline_reset(pipeline);
     return 0;
 }
@@ -21,8 +20,8 @@ static int begin(void **state)
 static weft_value layout_input(const char *name, weft_type type, int rank, const int64_t *shape)
 {
     weft_view view;
-    assert_int_equal(weft_view_packed(&view, NULL, 0, (weft_device){0}, type, rank, shape, NULL),
-                     WEFT_OK);
+    assert_int_equal(
+        weft_view_packed(&view, nullptr, 0, (weft_device){}, type, rank, shape, nullptr), WEFT_OK);
     return weft_input(pipeline, name, &view);
 }
 
@@ -39,49 +38,46 @@ static void assert_failed(weft_status status, const char *words)
     weft_pipeline_reset(pipeline);
 }
 
-static void the_first_error_sticks(void **state)
+static void the_first_error_sticks(void **)
 {
-    (void)state;
-    weft_value x = weft_box(weft_gray(photo(WEFT_U8), NULL), 4, NULL);
+    weft_value x = weft_box(weft_gray(photo(WEFT_U8), nullptr), 4, nullptr);
     int nodes = pipeline->graph.node_count;
-    x = weft_crop(weft_sharpen(x, NULL), -1, 0, 1, 1);
-    assert_int_equal(weft_describe(x, &(weft_description){0}), WEFT_INVALID);
+    x = weft_crop(weft_sharpen(x, nullptr), -1, 0, 1, 1);
+    assert_int_equal(weft_describe(x, &(weft_description){}), WEFT_INVALID);
     assert_int_equal(pipeline->graph.node_count, nodes);
     assert_failed(WEFT_INVALID,
                   "step 3 (box): size: expected an odd window size from 1 to 1023, got 4");
     assert_string_equal(weft_message(pipeline), "");
 }
 
-static void foreign_and_stale_values_are_refused(void **state)
+static void foreign_and_stale_values_are_refused(void **)
 {
-    (void)state;
     weft_value stale = photo(WEFT_U8);
     weft_pipeline_reset(pipeline);
-    weft_add(photo(WEFT_U8), stale, NULL);
+    weft_add(photo(WEFT_U8), stale, nullptr);
     assert_failed(WEFT_INVALID,
                   "b: expected an array, got a value from before the pipeline was reset");
 
-    weft_pipeline *other = weft_pipeline_create(NULL);
-    weft_add(photo(WEFT_U8), weft_arange(other, WEFT_U8, 3), NULL);
+    weft_pipeline *other = weft_pipeline_create(nullptr);
+    weft_add(photo(WEFT_U8), weft_arange(other, WEFT_U8, 3), nullptr);
     assert_failed(WEFT_INVALID, "another pipeline");
     assert_int_equal(weft_pipeline_status(other), WEFT_OK);
     weft_pipeline_destroy(other);
 
-    weft_value nothing = weft_sum(weft_arange(NULL, WEFT_U8, 3), NULL);
-    assert_int_equal(weft_describe(nothing, &(weft_description){0}), WEFT_NO_MEMORY);
+    weft_value nothing = weft_sum(weft_arange(nullptr, WEFT_U8, 3), nullptr);
+    assert_int_equal(weft_describe(nothing, &(weft_description){}), WEFT_NO_MEMORY);
 }
 
-static void arguments_from_c_are_checked(void **state)
+static void arguments_from_c_are_checked(void **)
 {
-    (void)state;
     weft_resize(photo(WEFT_U8), 2, 2, &(weft_resize_options){.filter = (weft_filter)4});
     assert_failed(WEFT_INVALID,
                   "filter: expected one of linear, nearest, cubic, lanczos, got the number 4");
-    weft_cast(photo(WEFT_U8), WEFT_RECORD, NULL);
+    weft_cast(photo(WEFT_U8), WEFT_RECORD, nullptr);
     assert_failed(WEFT_INVALID, "type: expected bool or a type of number");
-    weft_add(photo(WEFT_U8), (weft_value){0}, NULL);
+    weft_add(photo(WEFT_U8), (weft_value){}, nullptr);
     assert_failed(WEFT_INVALID, "b: this argument is required");
-    weft_add(photo(WEFT_U8), weft_list(NULL, 3), NULL);
+    weft_add(photo(WEFT_U8), weft_list(nullptr, 3), nullptr);
     assert_failed(WEFT_INVALID, "b: expected a list");
     weft_flip(photo(WEFT_U8), &(weft_axis_list){.count = 9});
     assert_failed(WEFT_OVER_LIMIT, "at most 8 axes");
@@ -90,18 +86,17 @@ static void arguments_from_c_are_checked(void **state)
     photo(WEFT_U8);
     photo(WEFT_U8);
     assert_failed(WEFT_INVALID, "already an input named photo");
-    weft_part(weft_minmax(photo(WEFT_U8), NULL), "least");
+    weft_part(weft_minmax(photo(WEFT_U8), nullptr), "least");
     assert_failed(WEFT_INVALID, "no part named least: the value has min, max");
 }
 
-static void steps_are_limited(void **state)
+static void steps_are_limited(void **)
 {
-    (void)state;
     weft_value x = photo(WEFT_F32);
     for (int step = 0; step < MAX_STEPS; step++)
-        x = weft_abs(x, NULL);
+        x = weft_abs(x, nullptr);
     assert_ok(weft_pipeline_status(pipeline), weft_message(pipeline));
-    weft_abs(x, NULL);
+    weft_abs(x, nullptr);
     assert_failed(WEFT_OVER_LIMIT, "at most 10000 steps");
 }
 
@@ -117,11 +112,10 @@ static char *graph_text(void)
     return text;
 }
 
-static void bytes_stay_bytes(void **state)
+static void bytes_stay_bytes(void **)
 {
-    (void)state;
-    weft_value x = weft_add(weft_channel(photo(WEFT_U8), 1), weft_number(10), NULL);
-    weft_greater(weft_erode(x, 3, NULL), weft_integer(40));
+    weft_value x = weft_add(weft_channel(photo(WEFT_U8), 1), weft_number(10), nullptr);
+    weft_greater(weft_erode(x, 3, nullptr), weft_integer(40));
     char *text = graph_text();
     assert_string_equal(text, "%0 u8:4x5x3 = input 0+0  # input\n"
                               "%1 u8:4x5 = index %0 [c0] [c1] [1]  # channel\n"
@@ -135,16 +129,15 @@ static void bytes_stay_bytes(void **state)
 
 static char *graph_with_constant(weft_type type, double number)
 {
-    weft_value x = weft_multiply(photo(type), weft_number(number), NULL);
-    x = weft_subtract(weft_list((double[]){number, 1, 2}, 3), x, NULL);
+    weft_value x = weft_multiply(photo(type), weft_number(number), nullptr);
+    x = weft_subtract(weft_list((double[]){number, 1, 2}, 3), x, nullptr);
     x = weft_pad(x, &(weft_pad_options){.left = 1, .value = weft_number(number)});
-    weft_less(weft_threshold(x, WEFT_LESS, weft_number(number), NULL), weft_number(number));
+    weft_less(weft_threshold(x, WEFT_LESS, weft_number(number), nullptr), weft_number(number));
     return graph_text();
 }
 
-static void constants_of_one_class_give_one_graph(void **state)
+static void constants_of_one_class_give_one_graph(void **)
 {
-    (void)state;
     static const struct {
         double first, second;
         weft_type type;
@@ -165,9 +158,8 @@ static const weft_record span = {
 static const weft_record nested = {
     24, 2, (const weft_field[]){{"z", 8, WEFT_CF64}, {"span", 0, WEFT_RECORD, &span}}};
 
-static void fields_come_apart_and_zip_together(void **state)
+static void fields_come_apart_and_zip_together(void **)
 {
-    (void)state;
     weft_view view = {
         .type = WEFT_RECORD, .record = &nested, .rank = 1, .shape = {5}, .strides = {24}};
     weft_value x = weft_input(pipeline, "x", &view);
@@ -189,15 +181,13 @@ static void fields_come_apart_and_zip_together(void **state)
     assert_failed(WEFT_INVALID, "expected f32 for end, got f64");
 }
 
-static weft_value differs(weft_value first, weft_value second, void *context)
+static weft_value differs(weft_value first, weft_value second, void *)
 {
-    (void)context;
     return weft_not_equal(first, second);
 }
 
-static void an_operator_must_keep_the_type(void **state)
+static void an_operator_must_keep_the_type(void **)
 {
-    (void)state;
     weft_adjacent_difference(photo(WEFT_U8), &(weft_adjacent_options){.difference = {differs}});
     assert_failed(WEFT_INVALID, "step 2 (adjacent_difference): difference: expected a result like "
                                 "its operands, u8:4x5x3, got bool:4x5x3");
@@ -280,9 +270,8 @@ static void assert_sound(const struct graph *graph, const struct node *node)
     }
 }
 
-static void any_arguments_give_a_sound_graph_or_a_message(void **state)
+static void any_arguments_give_a_sound_graph_or_a_message(void **)
 {
-    (void)state;
     int count = 0;
     while (weft_operation_at(count))
         count++;
@@ -303,9 +292,8 @@ static void any_arguments_give_a_sound_graph_or_a_message(void **state)
     assert_true(accepted > 10000);
 }
 
-static void every_operation_is_found_by_its_name(void **state)
+static void every_operation_is_found_by_its_name(void **)
 {
-    (void)state;
     for (int i = 0; weft_operation_at(i); i++)
         assert_ptr_equal(weft_operation_named(weft_operation_at(i)->name), weft_operation_at(i));
     assert_non_null(weft_operation_named("resize"));
@@ -315,7 +303,7 @@ static void every_operation_is_found_by_its_name(void **state)
 
 int main(void)
 {
-    pipeline = weft_pipeline_create(NULL);
+    pipeline = weft_pipeline_create(nullptr);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(the_first_error_sticks, begin),
         cmocka_unit_test_setup(foreign_and_stale_values_are_refused, begin),
@@ -328,7 +316,7 @@ int main(void)
         cmocka_unit_test_setup(any_arguments_give_a_sound_graph_or_a_message, begin),
         cmocka_unit_test(every_operation_is_found_by_its_name),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     weft_pipeline_destroy(pipeline);
     return failures;
 }

@@ -4,7 +4,7 @@
 #include "support/test.h"
 
 static const weft_device cpu;
-static _Alignas(16) char memory[1024];
+alignas(16) static char memory[1024];
 static weft_error error;
 
 static void assert_refused(weft_status status, weft_status expected, const char *words)
@@ -17,7 +17,7 @@ static void assert_refused(weft_status status, weft_status expected, const char 
 static void assert_view_refused(weft_view view, weft_status expected, const char *words)
 {
     assert_refused(weft_view_check(&view, &error), expected, words);
-    assert_int_equal(weft_view_check(&view, NULL), expected);
+    assert_int_equal(weft_view_check(&view, nullptr), expected);
 }
 
 /* 10 by 6 pixels of three u16, in rows of 64 bytes, with not a byte to spare. */
@@ -29,9 +29,8 @@ static weft_view image(void)
     return view;
 }
 
-static void regions_and_planes_point_into_the_image(void **state)
+static void regions_and_planes_point_into_the_image(void **)
 {
-    (void)state;
     weft_view view = image();
     assert_ok(weft_view_region(&view, &view, 2, 1, 8, 5, &error), error.message);
     assert_ok(weft_view_channel(&view, &view, 2, &error), error.message);
@@ -42,9 +41,8 @@ static void regions_and_planes_point_into_the_image(void **state)
     assert_int_equal(weft_view_length(&view), 40);
 }
 
-static void a_refused_view_is_not_written(void **state)
+static void a_refused_view_is_not_written(void **)
 {
-    (void)state;
     weft_view whole = image();
     weft_view view = {.rank = 7};
     assert_refused(weft_view_region(&view, &whole, 3, 0, 8, 1, &error), WEFT_INVALID,
@@ -56,16 +54,15 @@ static void a_refused_view_is_not_written(void **state)
                    WEFT_INVALID, "row's 60 bytes, got 58");
     assert_refused(weft_view_image(&view, memory, 379, cpu, WEFT_U16, 10, 6, 3, 64, &error),
                    WEFT_INVALID, "0 to 380 of an allocation of 379");
-    assert_refused(weft_view_packed(&view, memory, 1024, cpu, WEFT_U8, 9, (int64_t[9]){0}, &error),
+    assert_refused(weft_view_packed(&view, memory, 1024, cpu, WEFT_U8, 9, (int64_t[9]){}, &error),
                    WEFT_OVER_LIMIT, "rank");
-    assert_refused(weft_view_packed(&view, memory, 1024, cpu, WEFT_U8, 2, NULL, &error),
+    assert_refused(weft_view_packed(&view, memory, 1024, cpu, WEFT_U8, 2, nullptr, &error),
                    WEFT_INVALID, "NULL");
     assert_int_equal(view.rank, 7);
 }
 
-static void strides_stay_within_the_allocation(void **state)
+static void strides_stay_within_the_allocation(void **)
 {
-    (void)state;
     weft_view view = image();
     view.strides[0] = -64;
     assert_view_refused(view, WEFT_INVALID, "bytes -320 to 60");
@@ -77,11 +74,10 @@ static void strides_stay_within_the_allocation(void **state)
     assert_ok(weft_view_check(&view, &error), error.message);
 }
 
-static void each_field_of_a_view_is_checked(void **state)
+static void each_field_of_a_view_is_checked(void **)
 {
-    (void)state;
     const int64_t huge = 1LL << 32;
-    assert_view_refused((weft_view){0}, WEFT_INVALID, "element type");
+    assert_view_refused((weft_view){}, WEFT_INVALID, "element type");
     assert_view_refused((weft_view){.type = (weft_type)99}, WEFT_INVALID, "99");
     assert_view_refused((weft_view){.type = WEFT_U8, .device = {WEFT_CUDA, -1}}, WEFT_INVALID,
                         "device");
@@ -99,7 +95,7 @@ static void each_field_of_a_view_is_checked(void **state)
                         "2 axis letters");
     assert_view_refused((weft_view){.type = WEFT_U8, .rank = 2, .axes = "hw"}, WEFT_INVALID,
                         "\"hw\"");
-    assert_refused(weft_view_check(NULL, &error), WEFT_INVALID, "NULL");
+    assert_refused(weft_view_check(nullptr, &error), WEFT_INVALID, "NULL");
 }
 
 static void assert_record_refused(size_t size, weft_field second, const char *words)
@@ -108,22 +104,20 @@ static void assert_record_refused(size_t size, weft_field second, const char *wo
     assert_view_refused((weft_view){.type = WEFT_RECORD, .record = &record}, WEFT_INVALID, words);
 }
 
-static void records_must_be_possible_structs(void **state)
+static void records_must_be_possible_structs(void **)
 {
-    (void)state;
     assert_record_refused(8, (weft_field){"b", 2, WEFT_I16}, "a and b overlap");
     assert_record_refused(8, (weft_field){"a", 4, WEFT_I16}, "two fields are named a");
     assert_record_refused(8, (weft_field){"b", 5, WEFT_I16}, "multiples of 2");
     assert_record_refused(6, (weft_field){"b", 4, WEFT_I16}, "multiples of 4");
     assert_record_refused(8, (weft_field){"b", 8, WEFT_U8}, "ends beyond");
     assert_record_refused(8, (weft_field){"b", SIZE_MAX, WEFT_U8}, "ends beyond");
-    assert_record_refused(8, (weft_field){NULL, 4, WEFT_U8}, "no name");
+    assert_record_refused(8, (weft_field){nullptr, 4, WEFT_U8}, "no name");
     assert_record_refused(8, (weft_field){"b", 4, WEFT_RECORD}, "needs a description");
 }
 
-static void records_are_bounded(void **state)
+static void records_are_bounded(void **)
 {
-    (void)state;
     static weft_record itself;
     static const weft_field inner = {"inner", 0, WEFT_RECORD, &itself};
     itself = (weft_record){8, 1, &inner};
@@ -134,7 +128,7 @@ static void records_are_bounded(void **state)
     weft_field halves[8][2];
     for (int i = 0; i < 8; i++) {
         weft_type type = i ? WEFT_RECORD : WEFT_CI16;
-        halves[i][0] = (weft_field){"low", 0, type, i ? &levels[i - 1] : NULL};
+        halves[i][0] = (weft_field){"low", 0, type, i ? &levels[i - 1] : nullptr};
         halves[i][1] = (weft_field){"high", 4U << i, type, halves[i][0].record};
         levels[i] = (weft_record){8U << i, 2, halves[i]};
     }
@@ -155,5 +149,5 @@ int main(void)
         cmocka_unit_test(records_must_be_possible_structs),
         cmocka_unit_test(records_are_bounded),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

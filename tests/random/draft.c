@@ -76,7 +76,7 @@ int new_input(struct draft *draft, const weft_view *layout)
         used += snprintf(line + used, LINE_SIZE - used, "%s%" PRId64, axis ? "x" : "",
                          layout->shape[axis]);
     program_add_inputs(&draft->program, line);
-    draft->values[index] = step_record(&draft->program.steps[index], draft->pipeline, NULL);
+    draft->values[index] = step_record(&draft->program.steps[index], draft->pipeline, nullptr);
     weft_describe(draft->values[index], &draft->descriptions[index]);
     return index;
 }

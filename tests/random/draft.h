@@ -33,7 +33,7 @@ struct writer {
 /* Each list ends with a null name. */
 extern const struct writer element_writers[], spatial_writers[], reduction_writers[];
 
-__attribute__((format(printf, 2, 3))) void put(struct draft *draft, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void put(struct draft *draft, const char *format, ...);
 bool chance(struct draft *draft, int percent);
 int between(struct draft *draft, int64_t low, int64_t high);
 /* Writes `before` and one of the words, which have spaces between them. */

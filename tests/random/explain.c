@@ -7,10 +7,10 @@
 
 char *explanation(const char *inputs, const char *text, const weft_explain_options *options)
 {
-    struct program program = {0};
+    struct program program = {};
     program_add_inputs(&program, inputs);
     program_add_statements(&program, text);
-    weft_pipeline *pipeline = weft_pipeline_create(NULL);
+    weft_pipeline *pipeline = weft_pipeline_create(nullptr);
     weft_value *values = require_memory(program.count * sizeof *values);
     weft_output *outputs = require_memory(program.count * sizeof *outputs);
     int count = 0;
@@ -19,7 +19,7 @@ char *explanation(const char *inputs, const char *text, const weft_explain_optio
         if (program_gives(&program, i))
             outputs[count++].value = values[i];
     }
-    char *explained = NULL;
+    char *explained = nullptr;
     if (weft_explain(outputs, count, options, &explained) != WEFT_OK)
         give_up("%s\n  weft explain '%s' %s", weft_message(pipeline), text, inputs);
     weft_pipeline_destroy(pipeline);

@@ -6,7 +6,7 @@
 #include "support/require.h"
 
 static const struct writer *const families[] = {element_writers, spatial_writers, reduction_writers,
-                                                NULL};
+                                                nullptr};
 
 const struct writer *writer_of(const char *operation)
 {
@@ -14,12 +14,12 @@ const struct writer *writer_of(const char *operation)
         for (const struct writer *writer = families[i]; writer->operation; writer++)
             if (strcmp(writer->operation, operation) == 0)
                 return writer;
-    return NULL;
+    return nullptr;
 }
 
 static const struct writer *any_writer(struct draft *draft)
 {
-    const struct writer *chosen = NULL;
+    const struct writer *chosen = nullptr;
     int total = 0;
     for (int i = 0; families[i]; i++) {
         for (const struct writer *writer = families[i]; writer->operation; writer++) {
@@ -127,13 +127,13 @@ void generate(struct generated *generated, uint64_t seed, int64_t longest, const
     struct draft *draft = require_memory(sizeof *draft);
     draft->random.state = seed;
     draft->longest = longest;
-    draft->pipeline = weft_pipeline_create(NULL);
+    draft->pipeline = weft_pipeline_create(nullptr);
     int steps = last ? 1 : between(draft, 2, chance(draft, 70) ? 5 : 10);
     for (int newest = -1; steps > 0;) {
         if (newest < 0) {
             weft_pipeline_reset(draft->pipeline);
             program_free(&draft->program);
-            draft->program = (struct program){0};
+            draft->program = (struct program){};
             weft_view layout = any_layout(draft);
             newest = new_input(draft, &layout);
         }

@@ -8,14 +8,14 @@
 
 static weft_value shrunk_and_sharpened(weft_value images, weft_filter filter)
 {
-    weft_value darker = weft_subtract(images, weft_list((double[]){1, 20, 3}, 3), NULL);
+    weft_value darker = weft_subtract(images, weft_list((double[]){1, 20, 3}, 3), nullptr);
     return weft_sharpen(weft_resize(darker, 70, 19, &(weft_resize_options){.filter = filter}),
-                        NULL);
+                        nullptr);
 }
 
 static weft_view finished_on_host(weft_value value)
 {
-    weft_array *array = NULL;
+    weft_array *array = nullptr;
     weft_error error;
     assert_ok(weft_finish(value, &array), weft_message(value.pipeline));
     weft_view host = new_tensor(weft_array_view(array));
@@ -42,10 +42,10 @@ static void check_mixed_batch(weft_filter filter)
                   error.message);
         views[i] = guarded_view(&buffers[i], &hosts[i]);
     }
-    weft_batch *batch = NULL;
-    weft_stream *cpu = NULL;
+    weft_batch *batch = nullptr;
+    weft_stream *cpu = nullptr;
     assert_ok(weft_batch_create(&batch, test_stream(), views, COUNT, &error), error.message);
-    assert_ok(weft_stream_create(&cpu, (weft_device){WEFT_CPU}, NULL, &error), error.message);
+    assert_ok(weft_stream_create(&cpu, (weft_device){WEFT_CPU}, nullptr, &error), error.message);
     weft_pipeline *together = weft_pipeline_create(test_stream());
     weft_pipeline *alone = weft_pipeline_create(cpu);
 
@@ -69,9 +69,8 @@ static void check_mixed_batch(weft_filter filter)
     weft_stream_destroy(cpu);
 }
 
-static void mixed_batches_resize(void **state)
+static void mixed_batches_resize(void **)
 {
-    (void)state;
     for (weft_filter filter = test_target() == ON_STANDIN ? WEFT_LANCZOS : WEFT_LINEAR;
          filter <= WEFT_LANCZOS; filter++)
         check_mixed_batch(filter);
@@ -89,13 +88,12 @@ static const weft_field reading_fields[] = {{"time", offsetof(struct reading, ti
                                             {"sensor", offsetof(struct reading, sensor), WEFT_U16}};
 static const weft_record reading_record = {sizeof(struct reading), 4, reading_fields};
 
-static weft_value record_change(weft_value a, weft_value b, void *context)
+static weft_value record_change(weft_value a, weft_value b, void *)
 {
-    (void)context;
     weft_value fields[] = {weft_subtract(weft_part(a, "time"), weft_part(b, "time"),
                                          &(weft_arithmetic_options){.wrap = true}),
-                           weft_minimum(weft_part(a, "low"), weft_part(b, "high"), NULL),
-                           weft_maximum(weft_part(a, "high"), weft_part(b, "low"), NULL),
+                           weft_minimum(weft_part(a, "low"), weft_part(b, "high"), nullptr),
+                           weft_maximum(weft_part(a, "high"), weft_part(b, "low"), nullptr),
                            weft_part(b, "sensor")};
     return weft_zip(&reading_record, fields);
 }
@@ -124,12 +122,12 @@ static void check_records_in_place(int64_t count, weft_side side)
     weft_adjacent_options options = {.side = side, .difference = {record_change}};
     weft_value changes =
         weft_adjacent_difference(weft_input(pipeline, "readings", &view), &options);
-    weft_plan *plan = NULL;
+    weft_plan *plan = nullptr;
     assert_ok(weft_prepare(&(weft_output){changes, &view, "changes"}, 1, &plan),
               weft_message(pipeline));
     if (count > 100000)
         assert_true(weft_plan_scratch_size(plan) < buffer.size / 4);
-    assert_ok(weft_plan_run(plan, test_stream(), &view, &view, NULL, 0, &error), error.message);
+    assert_ok(weft_plan_run(plan, test_stream(), &view, &view, nullptr, 0, &error), error.message);
 
     guarded_download(&buffer);
     assert_true(guarded_intact(&buffer));
@@ -146,9 +144,8 @@ static void check_records_in_place(int64_t count, weft_side side)
     guarded_destroy(&buffer);
 }
 
-static void records_differ_in_place(void **state)
+static void records_differ_in_place(void **)
 {
-    (void)state;
     static const int64_t counts[] = {5001, 0, 1, 2, 255, 256, 257, 513, 300001};
     for (int i = 0; i < (test_target() == ON_STANDIN ? 1 : 9); i++) {
         check_records_in_place(counts[i], WEFT_LEFT);
@@ -161,5 +158,5 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(mixed_batches_resize),
                                        cmocka_unit_test(records_differ_in_place)};
     test_stream();
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

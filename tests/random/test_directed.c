@@ -20,33 +20,28 @@ static void check_cases(const struct directed_case *cases, int few)
     assert_int_equal(failures, 0);
 }
 
-static void jobs(void **state)
+static void jobs(void **)
 {
-    (void)state;
     check_cases(job_cases, 9);
 }
 
-static void windows(void **state)
+static void windows(void **)
 {
-    (void)state;
     check_cases(window_cases, 3);
 }
 
-static void resizes(void **state)
+static void resizes(void **)
 {
-    (void)state;
     check_cases(resize_cases, 2);
 }
 
-static void totals(void **state)
+static void totals(void **)
 {
-    (void)state;
     check_cases(total_cases, 3);
 }
 
-static void each_border_after_each_other(void **state)
+static void each_border_after_each_other(void **)
 {
-    (void)state;
     static const char *const borders[] = {"replicate", "constant", "reflect", "mirror", "wrap"};
     int failures = 0;
     for (int pair = 0; pair < 25; pair += test_target() == ON_STANDIN ? 17 : 1) {
@@ -60,9 +55,8 @@ static void each_border_after_each_other(void **state)
 }
 
 /* Outputs this large are written past the caches, by several threads. */
-static void large_outputs(void **state)
+static void large_outputs(void **)
 {
-    (void)state;
     if (test_target() == ON_STANDIN)
         skip();
     struct trial trial = seeded_trial(0);
@@ -73,9 +67,8 @@ static void large_outputs(void **state)
     }
 }
 
-static void transposes(void **state)
+static void transposes(void **)
 {
-    (void)state;
     struct trial trial = seeded_trial(0);
     trial.placement = REGION;
     assert_true(check_text("a=u8:131x270x3", "a | flip([0, 1]) | transpose | add(1)", &trial));
@@ -85,17 +78,15 @@ static void transposes(void **state)
     assert_true(check_text("a=i16:70x150x3", "a | transpose | argmax(per=channel)", &trial));
 }
 
-static void scaled_casts_use_the_range_of_f64(void **state)
+static void scaled_casts_use_the_range_of_f64(void **)
 {
-    (void)state;
     struct trial trial = seeded_trial(0);
     assert_true(check_text("a=f32:2", "a | maximum(3e38) | cast(f64, scale=-13)", &trial));
     assert_true(check_text("a=f32:2", "a | abs | minimum(1e-44) | cast(f64, scale=13)", &trial));
 }
 
-static void neighbours_in_place(void **state)
+static void neighbours_in_place(void **)
 {
-    (void)state;
     struct trial trial = seeded_trial(1);
     trial.placement = PACKED;
     assert_true(check_text("a=i32:70001", "a | adjacent_difference(side=right)", &trial));
@@ -103,12 +94,11 @@ static void neighbours_in_place(void **state)
 }
 
 /* A step that wraps loses nothing, so each one shows in the result. */
-static void ten_thousand_steps(void **state)
+static void ten_thousand_steps(void **)
 {
-    (void)state;
     if (test_target() == ON_STANDIN)
         skip();
-    struct program program = {0};
+    struct program program = {};
     program_add_inputs(&program, "a=u32:5x37");
     for (int i = 0; i < 2500; i++)
         program_add_statements(
@@ -134,5 +124,5 @@ int main(int argc, char **argv)
     test_stream();
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -18,7 +18,7 @@ static struct nvrtc oldest, newest;
 /* From CUDA 13 on, a cubin notes the assembler's options. */
 static bool is_unoptimised(const char *cubin, size_t size)
 {
-    return memmem(cubin, size, "-O 0 ", 5) != NULL;
+    return memmem(cubin, size, "-O 0 ", 5) != nullptr;
 }
 
 /* Gives the number of kernels that fail, or that have a hazard and so would be slow. */
@@ -31,7 +31,7 @@ static int compile_program(const struct nvrtc *nvrtc, const char *inputs, const 
         heading = strstr(source, KERNEL_HEADING);
         if (heading)
             *heading = '\0';
-        char *cubin = NULL;
+        char *cubin = nullptr;
         size_t size = 0;
         weft_error error;
         if (nvrtc_compile(nvrtc, source, &cubin, &size, &error) == WEFT_OK) {
@@ -48,9 +48,8 @@ static int compile_program(const struct nvrtc *nvrtc, const char *inputs, const 
     return failures;
 }
 
-static void jobs_compile_for_both_architectures(void **state)
+static void jobs_compile_for_both_architectures(void **)
 {
-    (void)state;
     char *explained =
         explanation(job_cases->inputs, job_cases->text, &(weft_explain_options){.source = true});
     assert_non_null(strstr(explained, KERNEL_HEADING));
@@ -62,9 +61,8 @@ static void jobs_compile_for_both_architectures(void **state)
     assert_int_equal(failures, 0);
 }
 
-static void other_kernels_compile(void **state)
+static void other_kernels_compile(void **)
 {
-    (void)state;
     const struct directed_case *lists[] = {window_cases, resize_cases, total_cases};
     int failures =
         compile_program(&newest, "a=u8:70000x70000", "out b = a | box(3); out s = sum(b)");
@@ -75,14 +73,13 @@ static void other_kernels_compile(void **state)
     assert_int_equal(failures, 0);
 }
 
-static void random_programs_compile(void **state)
+static void random_programs_compile(void **)
 {
-    (void)state;
     static struct generated program;
     struct seeds seeds = seeds_or(1000, 8);
     int failures = 0;
     for (uint64_t seed = seeds.first; seed < seeds.first + seeds.count; seed++) {
-        generate(&program, seed, 60000, NULL);
+        generate(&program, seed, 60000, nullptr);
         failures += compile_program(seed % 2 ? &oldest : &newest, program.inputs, program.text);
     }
     assert_int_equal(failures, 0);
@@ -98,9 +95,8 @@ static bool has_hazard(const char *ptx)
 #define NEGATED "\tneg.s32 \t%r2, %r1;\n"
 #define CLAMPED "\tmin.s32 \t%r2, %r1, 4;\n\tmax.s32 \t%r3, %r2, 0;\n"
 
-static void hazards_are_told_from_their_neighbours(void **state)
+static void hazards_are_told_from_their_neighbours(void **)
 {
-    (void)state;
     assert_true(has_hazard(NEGATED "min.s32 %r4, %r3, %r2;\nmin.s32 %r6, %r4, %r5;\n"));
     assert_true(has_hazard("max.u32 %r4, %r3, 7;\nmax.u32 %r6, %r2, %r4;\n" NEGATED));
     assert_false(has_hazard(NEGATED "max.s32 %r4, %r3, %r2;\nmin.s32 %r6, %r4, %r5;\n"));
@@ -113,17 +109,16 @@ static void hazards_are_told_from_their_neighbours(void **state)
     assert_false(has_hazard(CLAMPED "setp.lt.s32 %p1, %r3, 4;\n"));
 }
 
-static void a_hazard_is_assembled_without_optimisation(void **state)
+static void a_hazard_is_assembled_without_optimisation(void **)
 {
-    (void)state;
     const char *source = "extern \"C\" __global__ void clamp(int *p) {"
                          " int kept = max(min(p[0], p[1]), 0); p[2] = kept; p[3] = kept == p[1]; }";
     if (newest.version < 13000)
         skip();
     for (int wary = 0; wary < 2; wary++) {
-        char *cubin = NULL;
+        char *cubin = nullptr;
         size_t size = 0;
-        assert_int_equal(nvrtc_compile(wary ? &newest : &oldest, source, &cubin, &size, NULL),
+        assert_int_equal(nvrtc_compile(wary ? &newest : &oldest, source, &cubin, &size, nullptr),
                          WEFT_OK);
         assert_int_equal(is_unoptimised(cubin, size), wary);
         free(cubin);
@@ -145,5 +140,5 @@ int main(int argc, char **argv)
     }
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

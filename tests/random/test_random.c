@@ -28,9 +28,8 @@ static int operation_count(void)
     return count;
 }
 
-static void every_operation_has_a_reference_and_a_writer(void **state)
+static void every_operation_has_a_reference_and_a_writer(void **)
 {
-    (void)state;
     assert_true(operation_count() > 0);
     for (int i = 0; i < operation_count(); i++) {
         const char *name = weft_operation_at(i)->name;
@@ -48,21 +47,19 @@ static void check_seeds(struct seeds seeds, bool single_steps)
          seed++) {
         /* The stride is prime, so that a few seeds reach every family and many every operation. */
         const weft_operation *operation = weft_operation_at((int)(seed * 1009 % operation_count()));
-        failures += !passes(seed, single_steps ? operation->name : NULL);
+        failures += !passes(seed, single_steps ? operation->name : nullptr);
     }
     assert_int_equal(failures, 0);
 }
 
-static void single_steps(void **state)
+static void single_steps(void **)
 {
-    (void)state;
     static const uint64_t counts[] = {[ON_CPU] = 3000, [ON_STANDIN] = 8, [ON_GPU] = 120};
     check_seeds(seeds_or(0, counts[test_target()]), true);
 }
 
-static void graphs(void **state)
+static void graphs(void **)
 {
-    (void)state;
     static const uint64_t counts[] = {[ON_CPU] = 1000, [ON_STANDIN] = 10, [ON_GPU] = 100};
     check_seeds(seeds_or(0, counts[test_target()]), false);
 }
@@ -75,5 +72,5 @@ int main(int argc, char **argv)
     test_stream();
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

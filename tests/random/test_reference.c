@@ -22,7 +22,7 @@ static int is_noticed(const char *operation, uint64_t seed)
 {
     static struct generated generated;
     generate(&generated, seed, 600, operation);
-    struct program program = {0};
+    struct program program = {};
     program_add_inputs(&program, generated.inputs);
     program_add_statements(&program, generated.text);
     weft_pipeline *pipeline = weft_pipeline_create(test_stream());
@@ -35,10 +35,10 @@ static int is_noticed(const char *operation, uint64_t seed)
         fill_at_random(&views[i], false, &random);
         values[i] = weft_from(pipeline, &views[i]);
     }
-    weft_array *array = NULL;
+    weft_array *array = nullptr;
     assert_ok(weft_finish(step_record(&program.steps[last], pipeline, values), &array),
               weft_message(pipeline));
-    assert_int_equal(weft_array_shorten(array, NULL), WEFT_OK);
+    assert_int_equal(weft_array_shorten(array, nullptr), WEFT_OK);
 
     int noticed = -1;
     struct verdict verdict = {weft_array_view(array)};
@@ -57,12 +57,11 @@ static int is_noticed(const char *operation, uint64_t seed)
 }
 
 /* A few may hide within a tolerance, where terms cancel or a quotient has no meaning. */
-static void spoilt_results_are_refused(void **state)
+static void spoilt_results_are_refused(void **)
 {
-    (void)state;
     for (int i = 0; weft_operation_at(i); i++) {
         const char *name = weft_operation_at(i)->name;
-        int counts[3] = {0};
+        int counts[3] = {};
         for (uint64_t seed = 0; seed < 30; seed++)
             counts[1 + is_noticed(name, seed)]++;
         if (counts[2] < 20 || counts[1] > 2)
@@ -71,9 +70,8 @@ static void spoilt_results_are_refused(void **state)
     }
 }
 
-static void halves_round_as_ieee_says(void **state)
+static void halves_round_as_ieee_says(void **)
 {
-    (void)state;
     static const struct {
         real value;
         weft_type type;
@@ -94,5 +92,5 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(spoilt_results_are_refused),
                                        cmocka_unit_test(halves_round_as_ieee_says)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,7 +10,7 @@
 static void expect_trace(const char *inputs, const char *text, const char *start,
                          const char *phrase)
 {
-    char *trace = explanation(inputs, text, NULL);
+    char *trace = explanation(inputs, text, nullptr);
     if (strncmp(trace, start, strlen(start)) != 0 || !strstr(trace, phrase))
         fail_msg("%s\nshould start with \"%s\" and say \"%s\", but gives\n%s", text, start, phrase,
                  trace);
@@ -22,11 +22,10 @@ static void expect_one_pass(const char *inputs, const char *text)
     expect_trace(inputs, text, "1 stage, 0 bytes of intermediates", "stage 1: ");
 }
 
-static void each_job_is_one_pass(void **state)
+static void each_job_is_one_pass(void **)
 {
-    (void)state;
     glob_t jobs;
-    assert_int_equal(glob(JOB_FOLDER "/*.weft", 0, NULL, &jobs), 0);
+    assert_int_equal(glob(JOB_FOLDER "/*.weft", 0, nullptr, &jobs), 0);
     for (size_t i = 0; i < jobs.gl_pathc; i++) {
         char inputs[256];
         char text[1024];
@@ -39,9 +38,8 @@ static void each_job_is_one_pass(void **state)
     globfree(&jobs);
 }
 
-static void fusion_crosses_patterns(void **state)
+static void fusion_crosses_patterns(void **)
 {
-    (void)state;
     const char *photo = "a=u8:480x640x3";
     expect_one_pass(photo, "a | flip | crop(1, 2, 300, 200) | transpose | planar | cast(f16)");
     expect_one_pass(photo, "a | box(3) | crop(5, 5, 99, 99) | erode(5, border=mirror) | max");
@@ -51,9 +49,8 @@ static void fusion_crosses_patterns(void **state)
     expect_one_pass("a=f32:5000", "a | sqrt | select(greater(a, 1))");
 }
 
-static void each_cut_names_its_step_and_reason(void **state)
+static void each_cut_names_its_step_and_reason(void **)
 {
-    (void)state;
     const char *image = "a=u8:480x640";
     expect_trace(image, "a | box(3) | resize(99, 77)", "2 stages", "(box): a resampling");
     expect_trace(image, "a | erode(9) | dilate(9) | box(9)", "2 stages", "halo");
@@ -68,5 +65,5 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_job_is_one_pass),
                                        cmocka_unit_test(fusion_crosses_patterns),
                                        cmocka_unit_test(each_cut_names_its_step_and_reason)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,9 +21,9 @@ struct seeds seeds_or(uint64_t first, uint64_t count)
     const char *text = getenv("WEFT_SEEDS");
     if (!text)
         return (struct seeds){first, count};
-    char *end = NULL;
+    char *end = nullptr;
     first = strtoull(text, &end, 10);
     if (*end != ':')
         give_up("WEFT_SEEDS is %s; expected FIRST:COUNT", text);
-    return (struct seeds){first, strtoull(end + 1, NULL, 10)};
+    return (struct seeds){first, strtoull(end + 1, nullptr, 10)};
 }

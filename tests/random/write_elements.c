@@ -139,4 +139,4 @@ const struct writer element_writers[] = {{"add", 6, arithmetic, true},
                                          {"not_equal", 1, compare, true},
                                          {"where", 3, where},
                                          {"threshold", 3, threshold, true},
-                                         {NULL}};
+                                         {nullptr}};

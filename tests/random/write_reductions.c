@@ -118,4 +118,4 @@ const struct writer reduction_writers[] = {{"sum", 3, total, true},
                                            {"adjacent_difference", 4, adjacent_difference},
                                            {"cumsum", 4, cumsum, true},
                                            {"select", 3, selection},
-                                           {NULL}};
+                                           {nullptr}};

@@ -132,7 +132,7 @@ static bool pad(struct draft *draft)
 static bool rearrange(struct draft *draft)
 {
     int rank = draft->layout.rank;
-    int64_t order[WEFT_MAX_RANK] = {0};
+    int64_t order[WEFT_MAX_RANK] = {};
     for (int i = 0; i < rank; i++) {
         int other = between(draft, 0, i);
         order[i] = order[other];
@@ -250,4 +250,4 @@ const struct writer spatial_writers[] = {{"copy", 1, copy},
                                          {"resize", 16, resize},
                                          {"gray", 8, gray},
                                          {"from_nv12", 8, from_nv12},
-                                         {NULL}};
+                                         {nullptr}};

@@ -260,16 +260,9 @@ static void arithmetic(const struct call *call, struct verdict *verdict)
 }
 
 /* In the order of enum kind. */
-const struct rule arithmetic_rules[] = {{"add", arithmetic},
-                                        {"subtract", arithmetic},
-                                        {"multiply", arithmetic},
-                                        {"divide", arithmetic},
-                                        {"absdiff", arithmetic},
-                                        {"minimum", arithmetic},
-                                        {"maximum", arithmetic},
-                                        {"abs", arithmetic},
-                                        {"negative", arithmetic},
-                                        {"sqrt", arithmetic},
-                                        {"normalize", arithmetic},
-                                        {"cast", arithmetic},
-                                        {NULL, NULL}};
+const struct rule arithmetic_rules[] = {
+    {"add", arithmetic},     {"subtract", arithmetic},  {"multiply", arithmetic},
+    {"divide", arithmetic},  {"absdiff", arithmetic},   {"minimum", arithmetic},
+    {"maximum", arithmetic}, {"abs", arithmetic},       {"negative", arithmetic},
+    {"sqrt", arithmetic},    {"normalize", arithmetic}, {"cast", arithmetic},
+    {nullptr, nullptr}};

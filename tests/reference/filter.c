@@ -52,7 +52,7 @@ static bool sums_exactly(weft_type type)
 static struct weighted_sum convolve(const struct plane *plane, const struct kernel *kernel,
                                     const struct point *point, int part)
 {
-    struct weighted_sum sum = {0};
+    struct weighted_sum sum = {};
     weft_type type = plane->view->type;
     bool outgrows_real = !is_float(type) && !sums_exactly(type);
     int radius = kernel->size / 2;
@@ -211,4 +211,4 @@ const struct rule filter_rules[] = {
     {"box", box},         {"gaussian", gaussian},
     {"sharpen", sharpen}, {"gradient_magnitude", gradient_magnitude},
     {"erode", extreme},   {"dilate", extreme},
-    {NULL, NULL}};
+    {nullptr, nullptr}};

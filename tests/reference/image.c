@@ -200,4 +200,4 @@ static void from_nv12(const struct call *call, struct verdict *verdict)
 }
 
 const struct rule image_rules[] = {
-    {"resize", resize}, {"gray", gray}, {"from_nv12", from_nv12}, {NULL, NULL}};
+    {"resize", resize}, {"gray", gray}, {"from_nv12", from_nv12}, {nullptr, nullptr}};

@@ -68,7 +68,7 @@ static void pad(const struct call *call, struct verdict *verdict)
     static const char *const sides[][2] = {{"left", "right"}, {"top", "bottom"}};
     const weft_view *x = &call->operands[0].view;
     int along[] = {row_axis(x), axis_of(x, 'H')};
-    int64_t before[WEFT_MAX_RANK] = {0};
+    int64_t before[WEFT_MAX_RANK] = {};
     weft_view layout = *x;
     for (int i = 0; i < 2 && along[i] >= 0; i++) {
         before[along[i]] = (int64_t)number_in(option(call, sides[i][0]), 0);
@@ -116,7 +116,7 @@ static void transpose(const struct call *call, struct verdict *verdict)
             order[axis] = axis_numbered(x, is_given(list) ? number_in(list, axis) : -1 - axis);
     }
     weft_view view = permuted(x, order);
-    for (int axis = 0; swaps && axis < x->rank; axis++)
+    for (int axis = 0; swaps && axis < x->rank && axis < WEFT_MAX_RANK; axis++)
         view.axes[axis] = role_of(x, axis);
     expect_copy(verdict, &view);
 }
@@ -155,4 +155,4 @@ const struct rule layout_rules[] = {{"copy", copy},
                                     {"planar", move_channels},
                                     {"interleaved", move_channels},
                                     {"channel", channel},
-                                    {NULL, NULL}};
+                                    {nullptr, nullptr}};

@@ -71,4 +71,4 @@ static void threshold(const struct call *call, struct verdict *verdict)
 const struct rule logic_rules[] = {
     {"less", compare},          {"less_equal", compare},  {"greater", compare},
     {"greater_equal", compare}, {"equal", compare},       {"not_equal", compare},
-    {"where", where},           {"threshold", threshold}, {NULL, NULL}};
+    {"where", where},           {"threshold", threshold}, {nullptr, nullptr}};

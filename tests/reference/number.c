@@ -3,7 +3,7 @@
 #include <float.h>
 #include <string.h>
 
-_Static_assert(LDBL_MANT_DIG >= 64, "long double must hold every 64-bit integer");
+static_assert(LDBL_MANT_DIG >= 64, "long double must hold every 64-bit integer");
 
 /* A binary float: its significant bits, and the exponent of its largest binade. */
 struct format {

@@ -93,7 +93,7 @@ weft_view spread_mask(const struct operand *mask, const weft_view *layout)
 
 weft_view joint_layout(const struct operand *operands, int count)
 {
-    const weft_view *widest = NULL;
+    const weft_view *widest = nullptr;
     for (int i = 0; i < count; i++)
         if (!operands[i].is_text && (!widest || operands[i].view.rank > widest->rank))
             widest = &operands[i].view;

@@ -81,4 +81,4 @@ static void selection(const struct call *call, struct verdict *verdict)
 const struct rule parallel_rules[] = {{"adjacent_difference", adjacent_difference},
                                       {"cumsum", cumsum},
                                       {"select", selection},
-                                      {NULL, NULL}};
+                                      {nullptr, nullptr}};

@@ -8,15 +8,15 @@ static const struct rule *find_in(const struct rule *rules, const char *operatio
     for (; rules->operation; rules++)
         if (strcmp(rules->operation, operation) == 0)
             return rules;
-    return NULL;
+    return nullptr;
 }
 
 static const struct rule *find_rule(const char *operation)
 {
     static const struct rule *const families[] = {arithmetic_rules, logic_rules, layout_rules,
                                                   filter_rules,     image_rules, statistics_rules,
-                                                  parallel_rules,   NULL};
-    const struct rule *rule = NULL;
+                                                  parallel_rules,   nullptr};
+    const struct rule *rule = nullptr;
     for (int i = 0; families[i] && !rule; i++)
         rule = find_in(families[i], operation);
     return rule;
@@ -24,7 +24,7 @@ static const struct rule *find_rule(const char *operation)
 
 bool reference_knows(const char *operation)
 {
-    return find_rule(operation) != NULL;
+    return find_rule(operation) != nullptr;
 }
 
 bool reference_depends_on_order(const char *operation, weft_type operand, weft_type result)

@@ -47,7 +47,7 @@ static struct reduction reduction_of(const struct call *call, int arity)
             order[placed++] = axis;
     reduction.a = arranged(call, spread(&call->operands[0], &x), order);
     reduction.b =
-        arranged(call, spread(arity == 2 ? &call->operands[1] : &(struct operand){0}, &x), order);
+        arranged(call, spread(arity == 2 ? &call->operands[1] : &(struct operand){}, &x), order);
     reduction.mask = arranged(call, spread_mask(option(call, "mask"), &x), order);
     return reduction;
 }
@@ -85,7 +85,7 @@ struct sum {
 
 static struct sum sum_of(const struct reduction *group, int part)
 {
-    struct sum sum = {0};
+    struct sum sum = {};
     bool integers = !is_float(group->a.type);
     for (struct walk w = walk_all(&group->a); next_selected(&w, group);) {
         real element = number_at(&group->a, &w.point, part);
@@ -175,7 +175,7 @@ static void count_nonzero(const struct call *call, struct verdict *verdict)
 static void extreme(const struct call *call, struct verdict *verdict)
 {
     const char *name = call->operation->name;
-    bool smallest = strstr(is_operation(call, "minmax") ? call->part : name, "min") != NULL;
+    bool smallest = strstr(is_operation(call, "minmax") ? call->part : name, "min") != nullptr;
     bool wants_index = name[0] == 'a' || (call->part && strcmp(call->part, "index") == 0);
     struct reduction all = reduction_of(call, 1);
     all.layout.type = wants_index ? WEFT_I64 : type_option(call, all.a.type);
@@ -250,4 +250,4 @@ const struct rule statistics_rules[] = {{"sum", sum_or_mean},
                                         {"norm", norms},
                                         {"norm_difference", norms},
                                         {"norm_relative", norms},
-                                        {NULL, NULL}};
+                                        {nullptr, nullptr}};

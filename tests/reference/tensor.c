@@ -88,8 +88,8 @@ weft_view packed(const weft_view *view)
         result.strides[axis] = stride;
         stride *= view->shape[axis];
     }
-    result.data = NULL;
-    result.allocation = NULL;
+    result.data = nullptr;
+    result.allocation = nullptr;
     result.allocation_size = 0;
     return result;
 }

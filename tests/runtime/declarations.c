@@ -4,13 +4,13 @@
 #include "standin/more_api.h"
 
 #define SAME_SIGNATURE(name, version, ...)                                                         \
-    _Static_assert(                                                                                \
-        __builtin_types_compatible_p(cu_result(*)(__VA_ARGS__), PFN_cu##name##_v##version),        \
+    static_assert(                                                                                 \
+        __builtin_types_compatible_p(cu_result (*)(__VA_ARGS__), PFN_cu##name##_v##version),       \
         #name);
 DRIVER_FUNCTIONS(SAME_SIGNATURE)
 MORE_DRIVER_FUNCTIONS(SAME_SIGNATURE)
 
-#define SAME(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours)
+#define SAME(ours, theirs) static_assert((int)(ours) == (int)(theirs), #ours)
 SAME(RESULT_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY);
 SAME(RESULT_NOT_INITIALIZED, CUDA_ERROR_NOT_INITIALIZED);
 SAME(RESULT_NO_DEVICE, CUDA_ERROR_NO_DEVICE);

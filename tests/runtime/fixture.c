@@ -22,29 +22,27 @@ void use_stream(weft_stream *replacement)
     weft_pipeline_destroy(pipeline);
     weft_stream_destroy(stream);
     stream = replacement;
-    pipeline = replacement ? weft_pipeline_create(replacement) : NULL;
+    pipeline = replacement ? weft_pipeline_create(replacement) : nullptr;
 }
 
-int set_up(void **state)
+int set_up(void **)
 {
-    (void)state;
     weft_stream *fresh;
-    require_ok(weft_stream_create(&fresh, test_device(), NULL, &error), &error);
+    require_ok(weft_stream_create(&fresh, test_device(), nullptr, &error), &error);
     use_stream(fresh);
     generator = (struct random){1};
     return 0;
 }
 
-int tear_down(void **state)
+int tear_down(void **)
 {
-    (void)state;
     weft_pipeline_reset(pipeline);
     while (array_count)
         weft_array_destroy(arrays[--array_count]);
     while (buffer_count)
         free(buffers[--buffer_count]);
     int64_t lost = weft_stream_counters(stream).bytes_in_use;
-    use_stream(NULL);
+    use_stream(nullptr);
     return lost != 0;
 }
 
@@ -70,14 +68,14 @@ weft_view host_image(void *pixels, weft_type type, int64_t width, int64_t height
 {
     weft_view view;
     size_t size = (size_t)(width * height * channels) * weft_type_size(type);
-    assert_done(weft_view_image(&view, pixels, size, (weft_device){0}, type, width, height,
-                                channels, 0, &error));
+    assert_done(weft_view_image(&view, pixels, size, (weft_device){}, type, width, height, channels,
+                                0, &error));
     return view;
 }
 
 weft_view layout_of(weft_view view)
 {
-    view.allocation = view.data = NULL;
+    view.allocation = view.data = nullptr;
     view.allocation_size = 0;
     view.device = weft_stream_device(stream);
     return view;
@@ -137,7 +135,7 @@ void *fetched(weft_view view)
         host.strides[axis] = size;
         size *= view.shape[axis];
     }
-    host.device = (weft_device){0};
+    host.device = (weft_device){};
     host.data = buffer((size_t)size);
     assert_done(weft_transfer(stream, &host, &view, &error));
     return host.data;
@@ -168,7 +166,7 @@ weft_view picture(int64_t width, int64_t height, int channels)
 
 weft_value plus(weft_view view, int64_t number)
 {
-    return weft_add(weft_from(pipeline, &view), weft_integer(number), NULL);
+    return weft_add(weft_from(pipeline, &view), weft_integer(number), nullptr);
 }
 
 void assert_ramp(weft_view view, int first)

@@ -18,7 +18,7 @@ static weft_bundle *built(const weft_bundle_program *programs, int count)
 
 static weft_bundle *built_for_signal(const char *text)
 {
-    weft_port input = {"x", host_signal(NULL, WEFT_I32, 1000)};
+    weft_port input = {"x", host_signal(nullptr, WEFT_I32, 1000)};
     return built(&(weft_bundle_program){"only", text, &input, 1}, 1);
 }
 
@@ -34,9 +34,8 @@ static void assert_nothing_was_compiled(void)
     assert_int_equal(counters.kernels_compiled + counters.kernels_loaded, 0);
 }
 
-static void a_plan_comes_from_saved_bytes(void **state)
+static void a_plan_comes_from_saved_bytes(void **)
 {
-    (void)state;
     weft_bundle *original = built_for_signal("out total = x | subtract(min(x)) | sum"), *bundle;
     const weft_bundle_contents *saved = weft_bundle_describe(original);
     assert_done(weft_bundle_from_bytes(&bundle, saved->bytes, saved->size, &error));
@@ -49,31 +48,30 @@ static void a_plan_comes_from_saved_bytes(void **state)
     weft_bundle_destroy(bundle);
     assert_int_equal(weft_plan_kernel_count(plan), 2);
     weft_view input = ramp(1000), total = uploaded((weft_view){noise(8), .type = WEFT_I64});
-    assert_done(weft_plan_run(plan, stream, &input, &total, NULL, 0, &error));
+    assert_done(weft_plan_run(plan, stream, &input, &total, nullptr, 0, &error));
     assert_int_equal(*(int64_t *)fetched(total), 999 * 1000 / 2);
     assert_nothing_was_compiled();
     weft_plan_destroy(plan);
 }
 
-static void loaded_kernels_serve_other_sizes_and_constants(void **state)
+static void loaded_kernels_serve_other_sizes_and_constants(void **)
 {
-    (void)state;
-    load(built_for_signal("x | add(1)"), NULL);
+    load(built_for_signal("x | add(1)"), nullptr);
     assert_ramp(finished(plus(ramp(4321), 17)), 17);
     assert_nothing_was_compiled();
 }
 
-static void a_miss_is_an_error_unless_compiling_is_allowed(void **state)
+static void a_miss_is_an_error_unless_compiling_is_allowed(void **)
 {
-    (void)state;
     weft_view input = ramp(10);
     weft_array *result;
-    load(built_for_signal("x | abs"), NULL);
-    assert_unfinished(weft_finish(weft_max(weft_from(pipeline, &input), NULL), &result),
+    load(built_for_signal("x | abs"), nullptr);
+    assert_unfinished(weft_finish(weft_max(weft_from(pipeline, &input), nullptr), &result),
                       WEFT_NOT_IN_BUNDLE, "no loaded bundle has a kernel");
     assert_nothing_was_compiled();
     load(built_for_signal("x | abs"), &(weft_bundle_load_options){.compile_missing = true});
-    assert_int_equal(*(int32_t *)fetched(finished(weft_max(weft_from(pipeline, &input), NULL))), 9);
+    assert_int_equal(*(int32_t *)fetched(finished(weft_max(weft_from(pipeline, &input), nullptr))),
+                     9);
 }
 
 static weft_view pitched_image(void)
@@ -93,21 +91,20 @@ static void *run_pitched(const weft_bundle *bundle, const char *name, bool in_pl
     weft_plan *plan;
     assert_done(weft_bundle_prepare(bundle, name, stream, &plan, &error));
     assert_done(weft_transfer(stream, &input, pixels, &error));
-    assert_done(weft_plan_run(plan, stream, &input, &output, NULL, 0, &error));
+    assert_done(weft_plan_run(plan, stream, &input, &output, nullptr, 0, &error));
     weft_plan_destroy(plan);
     return fetched(output);
 }
 
-static void pitched_and_in_place_programs_have_their_copies(void **state)
+static void pitched_and_in_place_programs_have_their_copies(void **)
 {
-    (void)state;
     weft_port input = {"x", pitched_image()};
     weft_bundle_output apart = {"result", .strides = {PITCH, 1}};
     weft_bundle_output in_place = {"result", .in_place_of = "x"};
     const weft_bundle_program programs[] = {{"apart", "x | sharpen", &input, 1, &apart, 1},
                                             {"in place", "x | sharpen", &input, 1, &in_place, 1}};
     weft_bundle *bundle = built(programs, 2);
-    assert_done(weft_bundle_load(bundle, stream, NULL, &error));
+    assert_done(weft_bundle_load(bundle, stream, nullptr, &error));
     size_t size = (size_t)WIDTH * HEIGHT;
     weft_view pixels = host_image(noise(size), WEFT_U8, WIDTH, HEIGHT, 1);
     void *first = run_pitched(bundle, "apart", false, &pixels);
@@ -120,10 +117,10 @@ static void pitched_and_in_place_programs_have_their_copies(void **state)
     weft_view on_host = input.layout;
     on_host.device = expected.device;
     on_host.data = noise((size_t)PITCH * HEIGHT);
-    assert_done(weft_stream_create(&cpu, expected.device, NULL, &error));
+    assert_done(weft_stream_create(&cpu, expected.device, nullptr, &error));
     assert_done(weft_bundle_prepare(bundle, "in place", cpu, &plan, &error));
     assert_done(weft_transfer(cpu, &on_host, &pixels, &error));
-    assert_done(weft_plan_run(plan, cpu, &on_host, &on_host, NULL, 0, &error));
+    assert_done(weft_plan_run(plan, cpu, &on_host, &on_host, nullptr, 0, &error));
     assert_done(weft_transfer(cpu, &expected, &on_host, &error));
     assert_memory_equal(first, expected.data, size);
     assert_memory_equal(second, expected.data, size);
@@ -132,9 +129,8 @@ static void pitched_and_in_place_programs_have_their_copies(void **state)
     weft_bundle_destroy(bundle);
 }
 
-static void no_changed_or_missing_byte_goes_unnoticed(void **state)
+static void no_changed_or_missing_byte_goes_unnoticed(void **)
 {
-    (void)state;
     weft_bundle *sound = built_for_signal("x | multiply(3)"), *bundle;
     size_t size = weft_bundle_describe(sound)->size;
     char *bytes = memcpy(noise(size + 1), weft_bundle_describe(sound)->bytes, size);
@@ -160,13 +156,12 @@ static void assert_unbuilt(weft_bundle_program program, const char *words)
     assert_null(bundle);
 }
 
-static void wrong_programs_are_named(void **state)
+static void wrong_programs_are_named(void **)
 {
-    (void)state;
-    weft_port x = {"x", host_signal(NULL, WEFT_U8, 4)}, untyped = {"x"}, empty = {"", x.layout};
+    weft_port x = {"x", host_signal(nullptr, WEFT_U8, 4)}, untyped = {"x"}, empty = {"", x.layout};
     weft_port records = {"x", {.type = WEFT_RECORD}};
     assert_unbuilt((weft_bundle_program){"p"}, "program 'p': expected a name and a text");
-    assert_unbuilt((weft_bundle_program){"p", "x", NULL, 1}, "as their counts say");
+    assert_unbuilt((weft_bundle_program){"p", "x", nullptr, 1}, "as their counts say");
     assert_unbuilt((weft_bundle_program){"p", "x | nothing", &x, 1}, "program 'p': line 1");
     assert_unbuilt((weft_bundle_program){"p", "x", &untyped, 1}, "input 'x'");
     assert_unbuilt((weft_bundle_program){"p", "copy", &empty, 1}, "empty name");
@@ -183,14 +178,14 @@ static void wrong_programs_are_named(void **state)
 }
 
 /* format-1.bundle stands for what users have stored. It is never written again. */
-static void the_first_format_still_gives_its_programs(void **state)
+static void the_first_format_still_gives_its_programs(void **)
 {
-    (void)state;
     weft_bundle *old;
     assert_refused(weft_bundle_open(&old, FORMAT_1_BUNDLE, &error), WEFT_BAD_BUNDLE,
                    "weft bundle rebuild " FORMAT_1_BUNDLE);
     assert_done(weft_bundle_open_programs(&old, FORMAT_1_BUNDLE, &error));
-    assert_refused(weft_bundle_load(old, stream, NULL, &error), WEFT_INVALID, "only the bundle's");
+    assert_refused(weft_bundle_load(old, stream, nullptr, &error), WEFT_INVALID,
+                   "only the bundle's");
     const weft_bundle_contents *contents = weft_bundle_describe(old);
     assert_string_equal(contents->architectures, "sm_80,sm_90");
     assert_int_equal(contents->program_count, 2);
@@ -215,7 +210,7 @@ static void the_first_format_still_gives_its_programs(void **state)
     weft_plan *plan;
     assert_done(weft_bundle_prepare(bundle, "total", stream, &plan, &error));
     weft_view input = ramp(100), sum = uploaded((weft_view){noise(8), .type = WEFT_I64});
-    assert_done(weft_plan_run(plan, stream, &input, &sum, NULL, 0, &error));
+    assert_done(weft_plan_run(plan, stream, &input, &sum, nullptr, 0, &error));
     assert_int_equal(*(int64_t *)fetched(sum), 99 * 100 * 199 / 6);
     weft_plan_destroy(plan);
     weft_bundle_destroy(bundle);
@@ -223,7 +218,7 @@ static void the_first_format_still_gives_its_programs(void **state)
 
 int main(void)
 {
-    weft_device_describe(test_device(), &gpu, NULL);
+    weft_device_describe(test_device(), &gpu, nullptr);
     const struct CMUnitTest tests[] = {
         RUNTIME_TEST(a_plan_comes_from_saved_bytes),
         RUNTIME_TEST(loaded_kernels_serve_other_sizes_and_constants),
@@ -233,5 +228,5 @@ int main(void)
         RUNTIME_TEST(wrong_programs_are_named),
         RUNTIME_TEST(the_first_format_still_gives_its_programs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

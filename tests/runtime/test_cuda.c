@@ -48,7 +48,7 @@ static void assert_sees_earlier_work(cu_stream native)
 {
     enum { SIZE = 1 << 18 };
     weft_stream *wrapped;
-    assert_done(weft_stream_wrap(&wrapped, native, NULL, &error));
+    assert_done(weft_stream_wrap(&wrapped, native, nullptr, &error));
     assert_ptr_equal(weft_stream_handle(wrapped), native);
     weft_pipeline *steps = weft_pipeline_create(wrapped);
     weft_view source = garbage(SIZE), copy = garbage(SIZE);
@@ -69,9 +69,8 @@ static void assert_sees_earlier_work(cu_stream native)
     weft_stream_destroy(wrapped);
 }
 
-static void work_keeps_the_order_of_the_callers_stream(void **state)
+static void work_keeps_the_order_of_the_callers_stream(void **)
 {
-    (void)state;
     cu_stream native;
     enter_primary();
     assert_cuda(StreamCreate(&native, STREAM_NON_BLOCKING));
@@ -82,11 +81,10 @@ static void work_keeps_the_order_of_the_callers_stream(void **state)
     leave_context();
 }
 
-static void no_context_is_left_current(void **state)
+static void no_context_is_left_current(void **)
 {
-    (void)state;
     weft_stream *wrapped;
-    assert_done(weft_stream_wrap(&wrapped, NULL, NULL, &error));
+    assert_done(weft_stream_wrap(&wrapped, nullptr, nullptr, &error));
     use_stream(wrapped);
     assert_ramp(finished(plus(ramp(10), 1)), 1);
     cu_context current;
@@ -94,15 +92,15 @@ static void no_context_is_left_current(void **state)
     assert_null(current);
 }
 
-static void a_default_stream_is_that_of_the_gpu_named(void **state)
+static void a_default_stream_is_that_of_the_gpu_named(void **)
 {
-    (void)state;
     weft_stream *wrapped;
     weft_device device = {WEFT_CUDA, 999};
     weft_stream_options options = {.device = &device};
-    assert_refused(weft_stream_wrap(&wrapped, NULL, &options, &error), WEFT_NO_DEVICE, "cuda:999");
+    assert_refused(weft_stream_wrap(&wrapped, nullptr, &options, &error), WEFT_NO_DEVICE,
+                   "cuda:999");
     device.index = 0;
-    assert_done(weft_stream_wrap(&wrapped, NULL, &options, &error));
+    assert_done(weft_stream_wrap(&wrapped, nullptr, &options, &error));
     use_stream(wrapped);
     assert_ramp(finished(plus(ramp(10), 1)), 1);
     cu_context current;
@@ -110,16 +108,15 @@ static void a_default_stream_is_that_of_the_gpu_named(void **state)
     assert_null(current);
 }
 
-static void a_run_is_captured_and_replayed(void **state)
+static void a_run_is_captured_and_replayed(void **)
 {
-    (void)state;
     weft_view input = ramp(LENGTH), output = ramp(LENGTH);
     weft_value x = weft_input(pipeline, "x", &input);
-    weft_value ones = weft_greater_equal(x, weft_min(x, NULL));
+    weft_value ones = weft_greater_equal(x, weft_min(x, nullptr));
     weft_value counted = weft_cumsum(ones, &(weft_scan_options){.type = WEFT_I32});
     weft_plan *plan;
     assert_recorded(
-        weft_prepare(&(weft_output){weft_add(counted, weft_max(x, NULL), NULL)}, 1, &plan));
+        weft_prepare(&(weft_output){weft_add(counted, weft_max(x, nullptr), nullptr)}, 1, &plan));
     size_t size = weft_plan_scratch_size(plan);
     void *scratch = garbage(size).data;
     cu_stream native = weft_stream_handle(stream);
@@ -130,7 +127,7 @@ static void a_run_is_captured_and_replayed(void **state)
     assert_false(weft_stream_is_capturing(stream));
     assert_cuda(StreamBeginCapture(native, CAPTURE_MODE_GLOBAL));
     assert_true(weft_stream_is_capturing(stream));
-    assert_refused(weft_plan_run(plan, stream, &input, &output, NULL, 0, &error), WEFT_INVALID,
+    assert_refused(weft_plan_run(plan, stream, &input, &output, nullptr, 0, &error), WEFT_INVALID,
                    "scratch of your own");
     assert_refused(weft_stream_wait(stream, &error), WEFT_INVALID, "captured");
     assert_unfinished(weft_finish(counted, &array), WEFT_INVALID, "captured");
@@ -151,16 +148,15 @@ static void a_run_is_captured_and_replayed(void **state)
     weft_plan_destroy(plan);
 }
 
-static void a_capture_elsewhere_is_not_disturbed(void **state)
+static void a_capture_elsewhere_is_not_disturbed(void **)
 {
-    (void)state;
     cu_stream native;
     cu_graph graph;
     enter_primary();
     assert_cuda(StreamCreate(&native, STREAM_NON_BLOCKING));
     assert_cuda(StreamBeginCapture(native, CAPTURE_MODE_GLOBAL));
     weft_view image = picture(50, 30, 1);
-    finished(weft_resize(weft_from(pipeline, &image), 20, 10, NULL));
+    finished(weft_resize(weft_from(pipeline, &image), 20, 10, nullptr));
     assert_done(weft_stream_wait(stream, &error));
     assert_cuda(StreamEndCapture(native, &graph));
     assert_cuda(GraphDestroy(graph));
@@ -168,9 +164,8 @@ static void a_capture_elsewhere_is_not_disturbed(void **state)
     leave_context();
 }
 
-static void memory_of_the_wrong_kind_is_an_error(void **state)
+static void memory_of_the_wrong_kind_is_an_error(void **)
 {
-    (void)state;
     weft_view good = ramp(LENGTH), lying = layout_of(good), on_host = good;
     lying.data = noise(LENGTH * sizeof(int32_t));
     on_host.device = (weft_device){WEFT_CPU, 0};
@@ -181,13 +176,13 @@ static void memory_of_the_wrong_kind_is_an_error(void **state)
     assert_refused(weft_transfer(stream, &on_host, &good, &error), WEFT_INVALID, "not the host's");
     weft_plan *plan;
     assert_recorded(weft_prepare(&(weft_output){weft_input(pipeline, "x", &good)}, 1, &plan));
-    assert_refused(weft_plan_run(plan, stream, &lying, &good, NULL, 0, &error), WEFT_INVALID,
+    assert_refused(weft_plan_run(plan, stream, &lying, &good, nullptr, 0, &error), WEFT_INVALID,
                    "not memory of cuda:0");
     weft_plan_destroy(plan);
     lying.data = good.data;
     lying.shape[0] = 100 * (int64_t)LENGTH;
     weft_array *array;
-    assert_unfinished(weft_finish(weft_sum(plus(lying, 1), NULL), &array), WEFT_INVALID,
+    assert_unfinished(weft_finish(weft_sum(plus(lying, 1), nullptr), &array), WEFT_INVALID,
                       "beyond its allocation");
     assert_ramp(good, 0);
 }
@@ -204,7 +199,7 @@ static void contexts_are_kept_apart(void **state)
     weft_array *array;
     assert_unfinished(weft_finish(plus(primary_memory, 1), &array), WEFT_INVALID,
                       "another CUDA context");
-    assert_refused(weft_plan_run(plan, stream, &primary_memory, &primary_room, NULL, 0, &error),
+    assert_refused(weft_plan_run(plan, stream, &primary_memory, &primary_room, nullptr, 0, &error),
                    WEFT_INVALID, "another CUDA context");
     assert_ramp(finished(plus(ramp(100), 1)), 1);
     weft_plan_destroy(plan);
@@ -220,17 +215,16 @@ static bool child_is_refused_but_has_the_cpu(weft_view input)
     weft_device device;
     weft_stream *cpu;
     if (weft_finish(plus(input, 1), &array) != WEFT_NO_DEVICE ||
-        !strstr(weft_message(pipeline), "forked") || weft_device_named("auto", &device, NULL) ||
-        device.kind != WEFT_CPU || weft_stream_create(&cpu, device, NULL, NULL))
+        !strstr(weft_message(pipeline), "forked") || weft_device_named("auto", &device, nullptr) ||
+        device.kind != WEFT_CPU || weft_stream_create(&cpu, device, nullptr, nullptr))
         return false;
     use_stream(cpu);
     return !weft_finish(weft_arange(pipeline, WEFT_I32, 9), &array) &&
            ((int32_t *)weft_array_view(array)->data)[8] == 8;
 }
 
-static void a_forked_child_is_refused(void **state)
+static void a_forked_child_is_refused(void **)
 {
-    (void)state;
     weft_view input = ramp(100);
     int status = -1;
     pid_t child = fork();
@@ -255,5 +249,5 @@ int main(void)
         RUNTIME_TEST(contexts_are_kept_apart),
         RUNTIME_TEST(a_forked_child_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,11 +6,10 @@
 
 enum { LENGTH = 1000 };
 
-static void a_repeated_finish_plans_and_allocates_nothing(void **state)
+static void a_repeated_finish_plans_and_allocates_nothing(void **)
 {
-    (void)state;
     weft_view inputs[] = {ramp(LENGTH), ramp(LENGTH)};
-    weft_counters first = {0};
+    weft_counters first = {};
     for (int i = 0; i < 6; i++) {
         weft_array *array;
         weft_pipeline_reset(pipeline);
@@ -26,9 +25,8 @@ static void a_repeated_finish_plans_and_allocates_nothing(void **state)
     assert_ramp(inputs[0], 0);
 }
 
-static void outputs_may_be_or_overlap_inputs(void **state)
+static void outputs_may_be_or_overlap_inputs(void **)
 {
-    (void)state;
     for (int shift = -3; shift <= 3; shift += 3) {
         weft_view whole = ramp(LENGTH + 6), output = slice(whole, 3 + shift, LENGTH, 1);
         assert_recorded(weft_finish_into(plus(slice(whole, 3, LENGTH, 1), 7), &output));
@@ -36,30 +34,28 @@ static void outputs_may_be_or_overlap_inputs(void **state)
         weft_pipeline_reset(pipeline);
     }
     weft_view image = picture(70, 40, 1);
-    weft_value blurred = weft_gaussian(weft_from(pipeline, &image), 5, NULL);
+    weft_value blurred = weft_gaussian(weft_from(pipeline, &image), 5, nullptr);
     weft_view expected = finished(blurred);
     assert_recorded(weft_finish_into(blurred, &image));
     assert_views_equal(image, expected);
 }
 
-static void channels_of_one_image_are_separate_outputs(void **state)
+static void channels_of_one_image_are_separate_outputs(void **)
 {
-    (void)state;
     weft_view image = picture(33, 9, 3), planes[3];
     const uint8_t *before = fetched(image);
     for (int c = 0; c < 3; c++)
         assert_done(weft_view_channel(&planes[c], &image, c, &error));
     weft_output swapped[] = {{weft_from(pipeline, &planes[2]), &planes[0]},
                              {weft_from(pipeline, &planes[0]), &planes[2]}};
-    assert_recorded(weft_finish_all(swapped, 2, NULL));
+    assert_recorded(weft_finish_all(swapped, 2, nullptr));
     const uint8_t *after = fetched(image);
     for (int i = 0; i < 33 * 9 * 3; i++)
         assert_int_equal(after[i], before[i / 3 * 3 + 2 - i % 3]);
 }
 
-static void a_failed_finish_touches_no_output(void **state)
+static void a_failed_finish_touches_no_output(void **)
 {
-    (void)state;
     weft_view input = ramp(LENGTH), good = ramp(LENGTH), other = ramp(LENGTH + 1);
     weft_view wrong[] = {other, good, slice(other, 0, LENGTH, 0), input, input, layout_of(input)};
     const char *words[] = {"shape [1000], got [1001]",
@@ -81,9 +77,8 @@ static void a_failed_finish_touches_no_output(void **state)
     assert_ramp(other, 0);
 }
 
-static void wrong_values_and_inputs_are_refused(void **state)
+static void wrong_values_and_inputs_are_refused(void **)
 {
-    (void)state;
     weft_array *array;
     weft_view input = ramp(LENGTH), layout = layout_of(input);
     assert_unfinished(weft_finish(weft_input(pipeline, "x", &layout), &array), WEFT_INVALID,
@@ -91,19 +86,18 @@ static void wrong_values_and_inputs_are_refused(void **state)
     weft_value stale = plus(input, 1);
     weft_pipeline_reset(pipeline);
     assert_unfinished(weft_finish(stale, &array), WEFT_INVALID, "reset");
-    assert_unfinished(weft_finish_into(plus(input, 1), NULL), WEFT_INVALID, "neither a view");
+    assert_unfinished(weft_finish_into(plus(input, 1), nullptr), WEFT_INVALID, "neither a view");
     assert_int_equal(weft_finish(weft_number(1), &array), WEFT_INVALID);
     input.device = (weft_device){WEFT_CUDA, 7};
     assert_unfinished(weft_finish(plus(input, 1), &array), WEFT_INVALID, "cuda:7");
     assert_null(array);
 }
 
-static void results_have_parts_and_counts(void **state)
+static void results_have_parts_and_counts(void **)
 {
-    (void)state;
     weft_view input = ramp(LENGTH);
     weft_value x = weft_from(pipeline, &input);
-    weft_output outputs[] = {{weft_max_with_index(plus(input, 5), NULL)},
+    weft_output outputs[] = {{weft_max_with_index(plus(input, 5), nullptr)},
                              {weft_select(x, weft_greater(x, weft_integer(989)))}};
     weft_array *arrays[2];
     assert_recorded(weft_finish_all(outputs, 2, arrays));
@@ -123,12 +117,11 @@ static void results_have_parts_and_counts(void **state)
     assert_unfinished(weft_finish_into(outputs[0].value, &input), WEFT_INVALID, "weft_part");
 }
 
-static void empty_arrays_finish(void **state)
+static void empty_arrays_finish(void **)
 {
-    (void)state;
     weft_view nothing = ramp(0);
     assert_int_equal(finished(plus(nothing, 1)).shape[0], 0);
-    assert_int_equal(*(int64_t *)fetched(finished(weft_sum(plus(nothing, 1), NULL))), 0);
+    assert_int_equal(*(int64_t *)fetched(finished(weft_sum(plus(nothing, 1), nullptr))), 0);
 }
 
 static weft_value owned_ramp(void **memory)
@@ -141,20 +134,19 @@ static weft_value owned_ramp(void **memory)
     return weft_from_owned(pipeline, array);
 }
 
-static void an_owned_input_is_reused_where_that_is_free(void **state)
+static void an_owned_input_is_reused_where_that_is_free(void **)
 {
-    (void)state;
     void *memory;
     weft_array *array;
     weft_value x = owned_ramp(&memory);
-    weft_view result = finished(weft_add(x, weft_integer(3), NULL));
+    weft_view result = finished(weft_add(x, weft_integer(3), nullptr));
     assert_ptr_equal(result.data, memory);
     assert_ramp(result, 3);
     assert_null(weft_take_back(x));
-    assert_unfinished(weft_finish(weft_abs(x, NULL), &array), WEFT_INVALID, "reused its memory");
+    assert_unfinished(weft_finish(weft_abs(x, nullptr), &array), WEFT_INVALID, "reused its memory");
 
     x = owned_ramp(&memory);
-    assert_ptr_not_equal(finished(weft_flip(x, NULL)).data, memory);
+    assert_ptr_not_equal(finished(weft_flip(x, nullptr)).data, memory);
     weft_crop(x, -1, 0, 0, 0);
     assert_int_not_equal(weft_pipeline_status(pipeline), WEFT_OK);
     array = kept(weft_take_back(x));
@@ -163,9 +155,8 @@ static void an_owned_input_is_reused_where_that_is_free(void **state)
     assert_ramp(*weft_array_view(array), 0);
 }
 
-static void a_batch_resizes_as_its_images_do(void **state)
+static void a_batch_resizes_as_its_images_do(void **)
 {
-    (void)state;
     weft_view large = picture(90, 50, 3), images[3] = {picture(31, 17, 3), picture(8, 40, 3)};
     assert_done(weft_view_region(&images[2], &large, 5, 3, 61, 22, &error));
     weft_batch *batch;
@@ -174,23 +165,22 @@ static void a_batch_resizes_as_its_images_do(void **state)
     assert_unfinished(weft_finish(weft_from(pipeline, weft_batch_view(batch)), &array),
                       WEFT_INVALID, "differ in size");
     weft_view stack =
-        finished(weft_resize(weft_from(pipeline, weft_batch_view(batch)), 16, 12, NULL));
+        finished(weft_resize(weft_from(pipeline, weft_batch_view(batch)), 16, 12, nullptr));
     weft_batch_destroy(batch);
     garbage(96);
     const uint8_t *pixels = fetched(stack);
     size_t size = (size_t)weft_view_length(&stack) / 3;
     for (size_t i = 0; i < 3; i++) {
         weft_pipeline_reset(pipeline);
-        weft_view alone = finished(weft_resize(weft_from(pipeline, &images[i]), 16, 12, NULL));
+        weft_view alone = finished(weft_resize(weft_from(pipeline, &images[i]), 16, 12, nullptr));
         assert_memory_equal(pixels + i * size, fetched(alone), size);
     }
     images[1] = picture(8, 8, 4);
     assert_refused(weft_batch_create(&batch, stream, images, 3, &error), WEFT_INVALID, "image 1");
 }
 
-static void nv12_planes_may_have_different_strides(void **state)
+static void nv12_planes_may_have_different_strides(void **)
 {
-    (void)state;
     weft_view wide_y = picture(64, 21, 1), wide_uv = picture(47, 11, 2), y, uv;
     assert_done(weft_view_region(&y, &wide_y, 1, 0, 37, 21, &error));
     assert_done(weft_view_region(&uv, &wide_uv, 2, 0, 19, 11, &error));
@@ -201,13 +191,12 @@ static void nv12_planes_may_have_different_strides(void **state)
     for (int i = 0; i < 2; i++)
         results[i] = finished(weft_from_nv12(weft_from(pipeline, &planes[i][0]),
                                              weft_from(pipeline, &planes[i][1]), WEFT_BT709,
-                                             WEFT_LIMITED, NULL));
+                                             WEFT_LIMITED, nullptr));
     assert_views_equal(results[0], results[1]);
 }
 
-static void differences_in_place_need_no_second_copy(void **state)
+static void differences_in_place_need_no_second_copy(void **)
 {
-    (void)state;
     enum { LONG = 1 << 20 };
     use_options((weft_stream_options){.threads = 2});
     for (weft_side side = WEFT_LEFT; side <= WEFT_RIGHT; side++) {
@@ -224,18 +213,17 @@ static void differences_in_place_need_no_second_copy(void **state)
     }
 }
 
-static void explaining_needs_no_stream_or_data(void **state)
+static void explaining_needs_no_stream_or_data(void **)
 {
-    (void)state;
     weft_view layout = layout_of(picture(64, 48, 3));
-    weft_pipeline *idle = weft_pipeline_create(NULL);
-    weft_output output = {weft_sharpen(weft_input(idle, "photo", &layout), NULL)};
+    weft_pipeline *idle = weft_pipeline_create(nullptr);
+    weft_output output = {weft_sharpen(weft_input(idle, "photo", &layout), nullptr)};
     char *brief, *full, *in_place;
-    assert_ok(weft_explain(&output, 1, NULL, &brief), weft_message(idle));
+    assert_ok(weft_explain(&output, 1, nullptr, &brief), weft_message(idle));
     assert_ok(weft_explain(&output, 1, &(weft_explain_options){true, true}, &full),
               weft_message(idle));
     output.in_place_of = "photo";
-    assert_ok(weft_explain(&output, 1, NULL, &in_place), weft_message(idle));
+    assert_ok(weft_explain(&output, 1, nullptr, &in_place), weft_message(idle));
     assert_non_null(strstr(brief, "sharpen"));
     assert_null(strstr(brief, "__global__"));
     assert_non_null(strstr(full, "__global__"));
@@ -266,5 +254,5 @@ int main(void)
         RUNTIME_TEST(differences_in_place_need_no_second_copy),
         RUNTIME_TEST(explaining_needs_no_stream_or_data),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,7 +21,7 @@ static weft_value filtered(weft_pipeline *own, const weft_view *image, int index
 {
     weft_value x = weft_from(own, image);
     int size = 3 + index / 2 * 2;
-    return index % 2 ? weft_box(x, size, NULL) : weft_gaussian(x, size, NULL);
+    return index % 2 ? weft_box(x, size, nullptr) : weft_gaussian(x, size, nullptr);
 }
 
 static bool round_is_right(const struct worker *worker, weft_stream *own, weft_pipeline *steps)
@@ -30,14 +30,14 @@ static bool round_is_right(const struct worker *worker, weft_stream *own, weft_p
     int64_t total;
     weft_view host_pixels = {pixels, .type = WEFT_U8, .rank = 2, .shape = {HEIGHT, WIDTH},
                              .strides = {WIDTH, 1}};
-    weft_array *image = NULL, *sum = NULL;
+    weft_array *image = nullptr, *sum = nullptr;
     weft_pipeline_reset(steps);
     bool ran = !weft_finish(filtered(steps, &worker->image, worker->index), &image) &&
-               !weft_array_create(&sum, own, WEFT_I64, 0, NULL, NULL) &&
+               !weft_array_create(&sum, own, WEFT_I64, 0, nullptr, nullptr) &&
                !weft_plan_run(worker->shared, own, weft_array_view(image), weft_array_view(sum),
-                              NULL, 0, NULL) &&
-               !weft_download(image, &host_pixels, NULL) &&
-               !weft_download(sum, &(weft_view){&total, .type = WEFT_I64}, NULL);
+                              nullptr, 0, nullptr) &&
+               !weft_download(image, &host_pixels, nullptr) &&
+               !weft_download(sum, &(weft_view){&total, .type = WEFT_I64}, nullptr);
     weft_array_destroy(image);
     weft_array_destroy(sum);
     return ran && total == worker->total && memcmp(pixels, worker->alone, PIXELS) == 0;
@@ -48,18 +48,17 @@ static void *work(void *argument)
     struct worker *worker = argument;
     weft_stream *own;
     weft_error problem;
-    require_ok(weft_stream_create(&own, test_device(), NULL, &problem), &problem);
+    require_ok(weft_stream_create(&own, test_device(), nullptr, &problem), &problem);
     weft_pipeline *steps = weft_pipeline_create(own);
     for (int round = 0; round < ROUNDS; round++)
         worker->right += round_is_right(worker, own, steps);
     weft_pipeline_destroy(steps);
     weft_stream_destroy(own);
-    return NULL;
+    return nullptr;
 }
 
-static void eight_threads_get_what_they_would_alone(void **state)
+static void eight_threads_get_what_they_would_alone(void **)
 {
-    (void)state;
     weft_view image = picture(WIDTH, HEIGHT, 1);
     weft_plan *shared;
     weft_output sum = {
@@ -74,9 +73,9 @@ static void eight_threads_get_what_they_would_alone(void **state)
             workers[i].total += workers[i].alone[pixel];
     }
     for (int i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+        assert_int_equal(pthread_create(&workers[i].thread, nullptr, work, &workers[i]), 0);
     for (int i = 0; i < THREADS; i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(workers[i].thread, nullptr);
     for (int i = 0; i < THREADS; i++)
         assert_int_equal(workers[i].right, ROUNDS);
     weft_plan_destroy(shared);
@@ -91,9 +90,8 @@ static weft_view ramp_from_table(int length)
     return finished(weft_literal(pipeline, WEFT_I32, 1, (int64_t[]){length}, numbers));
 }
 
-static void evicted_plans_finish_their_queued_work(void **state)
+static void evicted_plans_finish_their_queued_work(void **)
 {
-    (void)state;
     enum { PLANS = 300, SHORTEST = 100 };
     static weft_view results[PLANS];
     for (int i = 0; i < PLANS; i++)
@@ -106,15 +104,14 @@ static void evicted_plans_finish_their_queued_work(void **state)
     assert_int_equal(weft_stream_counters(stream).plans_made, PLANS + 1);
 }
 
-static void a_float_scan_repeats_its_bits(void **state)
+static void a_float_scan_repeats_its_bits(void **)
 {
-    (void)state;
     /* The stand-in is slow, and its blocks cannot race. */
     int64_t length = test_target() == ON_STANDIN ? 1 << 16 : 1 << 24;
     int runs = test_target() == ON_GPU ? 100 : 4;
     size_t size = (size_t)length * sizeof(float);
     const int32_t *bits = noise(size);
-    float *samples = noise(size), *first = NULL;
+    float *samples = noise(size), *first = nullptr;
     /* Far more range than an f64 holds, so that the order of the additions shows. */
     for (int64_t i = 0; i < length; i++)
         samples[i] = (float)bits[i] * (float)(1ULL << (bits[i] & 63));
@@ -124,7 +121,7 @@ static void a_float_scan_repeats_its_bits(void **state)
     for (int run = 0; run < runs; run++) {
         weft_array *sums;
         use_options((weft_stream_options){.threads = 1 + run});
-        assert_recorded(weft_finish(weft_cumsum(weft_from(pipeline, &input), NULL), &sums));
+        assert_recorded(weft_finish(weft_cumsum(weft_from(pipeline, &input), nullptr), &sums));
         assert_done(weft_download(sums, &host, &error));
         weft_array_destroy(sums);
         first = first ? first : memcpy(noise(size), samples, size);
@@ -140,5 +137,5 @@ int main(void)
         RUNTIME_TEST(evicted_plans_finish_their_queued_work),
         RUNTIME_TEST(a_float_scan_repeats_its_bits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,9 +10,8 @@ static weft_array *bytes_of(weft_stream *owner, int64_t size)
     return array;
 }
 
-static void devices_are_named_and_described(void **state)
+static void devices_are_named_and_described(void **)
 {
-    (void)state;
     weft_device device;
     weft_device_info info;
     assert_done(weft_device_named("cuda:12", &device, &error));
@@ -25,14 +24,13 @@ static void devices_are_named_and_described(void **state)
     assert_true(info.name[0] && info.features[0] && info.memory && info.processors > 0);
     assert_ok(info.problem.status, info.problem.message);
     weft_stream *none;
-    assert_int_equal(weft_stream_create(&none, (weft_device){WEFT_CUDA, 999}, NULL, &error),
+    assert_int_equal(weft_stream_create(&none, (weft_device){WEFT_CUDA, 999}, nullptr, &error),
                      WEFT_NO_DEVICE);
     assert_null(none);
 }
 
-static void the_timer_measures_queued_work(void **state)
+static void the_timer_measures_queued_work(void **)
 {
-    (void)state;
     double microseconds = -1;
     assert_refused(weft_timer_stop(stream, &microseconds, &error), WEFT_INVALID,
                    "not been started");
@@ -42,9 +40,8 @@ static void the_timer_measures_queued_work(void **state)
     assert_true(microseconds > 0);
 }
 
-static void the_workspace_recycles(void **state)
+static void the_workspace_recycles(void **)
 {
-    (void)state;
     for (int i = 0; i < 10; i++)
         weft_array_destroy(bytes_of(stream, 4096 - i));
     weft_counters counters = weft_stream_counters(stream);
@@ -56,9 +53,8 @@ static void the_workspace_recycles(void **state)
     assert_int_equal(weft_stream_counters(stream).bytes_kept, 0);
 }
 
-static void the_cap_covers_what_is_kept(void **state)
+static void the_cap_covers_what_is_kept(void **)
 {
-    (void)state;
     use_options((weft_stream_options){.workspace_cap = 8192});
     weft_array_destroy(bytes_of(stream, 8192));
     kept(bytes_of(stream, 4096));
@@ -78,20 +74,18 @@ static void *take_from_shelf(size_t size, void *context)
 {
     struct shelf *shelf = context;
     if (size > shelf->size - shelf->used)
-        return NULL;
+        return nullptr;
     shelf->used += size;
     return shelf->memory + shelf->used - size;
 }
 
-static void return_to_shelf(void *memory, size_t size, void *context)
+static void return_to_shelf(void *, size_t size, void *context)
 {
-    (void)memory;
     ((struct shelf *)context)->returned += size;
 }
 
-static void a_callers_allocator_provides_the_memory(void **state)
+static void a_callers_allocator_provides_the_memory(void **)
 {
-    (void)state;
     struct shelf shelf = {garbage(4096).data, 4096};
     assert_done(weft_stream_wait(stream, &error));
     use_options((weft_stream_options){.allocator = {take_from_shelf, return_to_shelf, &shelf}});
@@ -104,24 +98,23 @@ static void a_callers_allocator_provides_the_memory(void **state)
     assert_int_equal(shelf.returned, shelf.used);
 }
 
-static void wrong_arrays_are_refused(void **state)
+static void wrong_arrays_are_refused(void **)
 {
-    (void)state;
     weft_array *array;
     const int64_t vast[] = {INT64_MAX / 2, 4, 1, 1, 1, 1, 1, 1, 1}, negative[] = {-1};
     assert_int_not_equal(weft_array_create(&array, stream, WEFT_F32, 2, vast, &error), WEFT_OK);
     assert_int_not_equal(weft_array_create(&array, stream, WEFT_U8, 9, vast, &error), WEFT_OK);
     assert_int_not_equal(weft_array_create(&array, stream, WEFT_U8, 1, negative, &error), WEFT_OK);
-    assert_int_not_equal(weft_array_create(&array, stream, WEFT_NO_TYPE, 0, NULL, &error), WEFT_OK);
-    assert_refused(weft_array_create(&array, NULL, WEFT_U8, 0, NULL, &error), WEFT_INVALID,
+    assert_int_not_equal(weft_array_create(&array, stream, WEFT_NO_TYPE, 0, nullptr, &error),
+                         WEFT_OK);
+    assert_refused(weft_array_create(&array, nullptr, WEFT_U8, 0, nullptr, &error), WEFT_INVALID,
                    "stream");
     assert_null(array);
 }
 
-static void strided_host_views_go_up_and_come_down(void **state)
+static void strided_host_views_go_up_and_come_down(void **)
 {
-    (void)state;
-    int16_t numbers[20], back[30] = {0};
+    int16_t numbers[20], back[30] = {};
     for (int i = 0; i < 20; i++)
         numbers[i] = (int16_t)i;
     weft_array *array;
@@ -137,10 +130,9 @@ static void strided_host_views_go_up_and_come_down(void **state)
     assert_refused(weft_download(array, &thirds, &error), WEFT_INVALID, "overlaps itself");
 }
 
-static void transfers_touch_only_a_devices_view(void **state)
+static void transfers_touch_only_a_devices_view(void **)
 {
-    (void)state;
-    uint8_t(*before)[8][3] = noise(6 * sizeof *before), (*patch)[4][3] = noise(2 * sizeof *patch);
+    uint8_t (*before)[8][3] = noise(6 * sizeof *before), (*patch)[4][3] = noise(2 * sizeof *patch);
     weft_view whole = uploaded(host_image(before, WEFT_U8, 8, 6, 3)), region;
     weft_view host = host_image(patch, WEFT_U8, 4, 2, 3);
     assert_done(weft_view_region(&region, &whole, 1, 3, 4, 2, &error));
@@ -151,9 +143,8 @@ static void transfers_touch_only_a_devices_view(void **state)
     assert_memory_equal(fetched(whole), before, 6 * sizeof *before);
 }
 
-static void pinned_memory_is_staged_in_stream_order(void **state)
+static void pinned_memory_is_staged_in_stream_order(void **)
 {
-    (void)state;
     weft_view device = garbage(1000), host = host_signal(noise(1000), WEFT_U8, 1000);
     weft_array *up, *down, *copy;
     assert_done(weft_array_pinned(&up, stream, &device, &error));
@@ -197,5 +188,5 @@ int main(void)
         RUNTIME_TEST(pinned_memory_is_staged_in_stream_order),
         RUNTIME_TEST(arrays_outlive_their_stream),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

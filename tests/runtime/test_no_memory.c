@@ -19,22 +19,22 @@ int __real_posix_memalign(void **memory, size_t alignment, size_t size);
 
 void *__wrap_malloc(size_t size)
 {
-    return may_allocate() ? __real_malloc(size) : NULL;
+    return may_allocate() ? __real_malloc(size) : nullptr;
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return may_allocate() ? __real_calloc(count, size) : NULL;
+    return may_allocate() ? __real_calloc(count, size) : nullptr;
 }
 
 void *__wrap_reallocarray(void *memory, size_t count, size_t size)
 {
-    return may_allocate() ? __real_reallocarray(memory, count, size) : NULL;
+    return may_allocate() ? __real_reallocarray(memory, count, size) : nullptr;
 }
 
 char *__wrap_strdup(const char *text)
 {
-    return may_allocate() ? __real_strdup(text) : NULL;
+    return may_allocate() ? __real_strdup(text) : nullptr;
 }
 
 int __wrap_posix_memalign(void **memory, size_t alignment, size_t size)
@@ -49,16 +49,16 @@ static weft_status do_everything(int64_t width, int64_t *index)
     assert_true(width <= 1000);
     weft_view host = {pixels, .type = WEFT_U8, .rank = 2, .shape = {8, width},
                       .strides = {1000, 1}};
-    weft_stream *own = NULL;
-    weft_array *image = NULL, *peak = NULL;
-    weft_plan *plan = NULL;
-    char *text = NULL;
-    weft_status status = weft_stream_create(&own, test_device(), NULL, &error);
+    weft_stream *own = nullptr;
+    weft_array *image = nullptr, *peak = nullptr;
+    weft_plan *plan = nullptr;
+    char *text = nullptr;
+    weft_status status = weft_stream_create(&own, test_device(), nullptr, &error);
     if (!status)
         status = weft_upload(&image, own, &host, &error);
-    weft_pipeline *steps = status ? NULL : weft_pipeline_create(own);
-    weft_value x = weft_resize(weft_input(steps, "x", weft_array_view(image)), width, 1, NULL);
-    weft_output output = {weft_max_with_index(x, NULL)};
+    weft_pipeline *steps = status ? nullptr : weft_pipeline_create(own);
+    weft_value x = weft_resize(weft_input(steps, "x", weft_array_view(image)), width, 1, nullptr);
+    weft_output output = {weft_max_with_index(x, nullptr)};
     if (!status)
         status = weft_finish(output.value, &peak);
     if (!status)
@@ -78,9 +78,8 @@ static weft_status do_everything(int64_t width, int64_t *index)
     return status;
 }
 
-static void any_allocation_may_fail(void **state)
+static void any_allocation_may_fail(void **)
 {
-    (void)state;
     int refusals = 0;
     for (bool failed_one = true; failed_one;) {
         static long attempt;
@@ -96,13 +95,12 @@ static void any_allocation_may_fail(void **state)
     assert_true(refusals > 10);
 }
 
-static void a_prepared_run_allocates_nothing(void **state)
+static void a_prepared_run_allocates_nothing(void **)
 {
-    (void)state;
-    weft_view input = ramp(5000), output = finished(weft_sum(plus(input, 0), NULL));
+    weft_view input = ramp(5000), output = finished(weft_sum(plus(input, 0), nullptr));
     weft_plan *plan;
-    assert_recorded(
-        weft_prepare(&(weft_output){weft_sum(weft_input(pipeline, "x", &input), NULL)}, 1, &plan));
+    assert_recorded(weft_prepare(
+        &(weft_output){weft_sum(weft_input(pipeline, "x", &input), nullptr)}, 1, &plan));
     size_t size = weft_plan_scratch_size(plan);
     void *scratch = garbage(size).data;
     allowed = 1;
@@ -121,5 +119,5 @@ int main(void)
         cmocka_unit_test(any_allocation_may_fail),
         RUNTIME_TEST(a_prepared_run_allocates_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,7 +7,7 @@
 
 enum { ROOM = 4096, ROUNDS = 20000 };
 
-static _Alignas(8) unsigned char marks[ROOM];
+alignas(8) static unsigned char marks[ROOM];
 
 static weft_view random_view(struct random *random)
 {
@@ -36,9 +36,8 @@ static unsigned mark_bytes(const weft_view *view, int axis, unsigned char *at, u
     return met;
 }
 
-static void random_views_agree_with_marking(void **state)
+static void random_views_agree_with_marking(void **)
 {
-    (void)state;
     struct random random = {7};
     int shared = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -52,9 +51,8 @@ static void random_views_agree_with_marking(void **state)
     assert_in_range(shared, ROUNDS / 10, ROUNDS / 2);
 }
 
-static void parts_of_a_vast_image_are_told_apart(void **state)
+static void parts_of_a_vast_image_are_told_apart(void **)
 {
-    (void)state;
     enum { SIDE = 3000000 };
     weft_view left = {marks, .type = WEFT_U8, .rank = 2, .shape = {SIDE, SIDE / 2},
                       .strides = {3 * SIDE + 1, 3}};
@@ -75,5 +73,5 @@ int main(void)
         cmocka_unit_test(random_views_agree_with_marking),
         cmocka_unit_test(parts_of_a_vast_image_are_told_apart),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,12 +19,12 @@ static weft_plan *prepared(weft_output output)
 
 static weft_value seven_more(weft_view like)
 {
-    return weft_add(named("x", like), weft_integer(7), NULL);
+    return weft_add(named("x", like), weft_integer(7), nullptr);
 }
 
 static weft_status run(const weft_plan *plan, weft_view input, weft_view output)
 {
-    return weft_plan_run(plan, stream, &input, &output, NULL, 0, &error);
+    return weft_plan_run(plan, stream, &input, &output, nullptr, 0, &error);
 }
 
 static weft_view array_for(const weft_port *port)
@@ -34,12 +34,11 @@ static weft_view array_for(const weft_port *port)
     return *weft_array_view(kept(array));
 }
 
-static void ports_cover_parts_and_counts(void **state)
+static void ports_cover_parts_and_counts(void **)
 {
-    (void)state;
     weft_view input = ramp(LENGTH), level = slice(input, 989, 1, 1), outputs[4];
     weft_value fixed = weft_from(pipeline, &level), x = named("x", input);
-    weft_output asked[] = {{weft_minmax(x, NULL), .name = "range"},
+    weft_output asked[] = {{weft_minmax(x, nullptr), .name = "range"},
                            {weft_select(x, weft_greater(x, fixed)), .name = "high"}};
     weft_plan *plan;
     assert_recorded(weft_prepare(asked, 2, &plan));
@@ -53,7 +52,7 @@ static void ports_cover_parts_and_counts(void **state)
         assert_string_equal(weft_plan_output(plan, i)->name, names[i]);
         outputs[i] = array_for(weft_plan_output(plan, i));
     }
-    assert_done(weft_plan_run(plan, stream, &input, outputs, NULL, 0, &error));
+    assert_done(weft_plan_run(plan, stream, &input, outputs, nullptr, 0, &error));
     assert_int_equal(weft_stream_counters(stream).kernels_launched, weft_plan_kernel_count(plan));
     weft_plan_destroy(plan);
     assert_int_equal(*(int32_t *)fetched(outputs[1]), LENGTH - 1);
@@ -77,9 +76,8 @@ static void runs_take_any_pointers_and_stream(void **state)
     weft_plan_destroy(plan);
 }
 
-static void runs_refuse_other_layouts(void **state)
+static void runs_refuse_other_layouts(void **)
 {
-    (void)state;
     weft_view whole = ramp(LENGTH + LENGTH), input = slice(whole, 0, LENGTH, 1),
               output = ramp(LENGTH);
     weft_plan *plan = prepared((weft_output){seven_more(input), .name = "y"});
@@ -98,14 +96,13 @@ static void runs_refuse_other_layouts(void **state)
     for (int i = 0; i < 7; i++)
         assert_refused(run(plan, wrong[i], output), WEFT_INVALID, words[i]);
     assert_refused(run(plan, input, whole), WEFT_INVALID, "output 'y'");
-    assert_refused(run(NULL, input, output), WEFT_INVALID, "NULL");
+    assert_refused(run(nullptr, input, output), WEFT_INVALID, "NULL");
     assert_ramp(output, 0);
     weft_plan_destroy(plan);
 }
 
-static void runs_keep_to_the_prepared_aliasing(void **state)
+static void runs_keep_to_the_prepared_aliasing(void **)
 {
-    (void)state;
     weft_view whole = ramp(LENGTH + 1), apart = ramp(LENGTH);
     weft_view first = slice(whole, 0, LENGTH, 1), second = slice(whole, 1, LENGTH, 1);
     weft_plan *plain = prepared((weft_output){seven_more(first)});
@@ -126,20 +123,19 @@ static void runs_keep_to_the_prepared_aliasing(void **state)
     assert_unfinished(
         weft_prepare(&(weft_output){seven_more(first), .in_place_of = "z"}, 1, &plain),
         WEFT_INVALID, "no input is named 'z'");
-    weft_output narrower = {weft_cast(seven_more(first), WEFT_U8, NULL), .in_place_of = "x"};
+    weft_output narrower = {weft_cast(seven_more(first), WEFT_U8, nullptr), .in_place_of = "x"};
     assert_unfinished(weft_prepare(&narrower, 1, &plain), WEFT_INVALID, "element size");
 }
 
 /* A reduction, a temporary and a scan. */
 static weft_value centred_sums(weft_value x)
 {
-    weft_value sums = weft_cumsum(weft_subtract(x, weft_max(x, NULL), NULL), NULL);
-    return weft_flip(sums, NULL);
+    weft_value sums = weft_cumsum(weft_subtract(x, weft_max(x, nullptr), nullptr), nullptr);
+    return weft_flip(sums, nullptr);
 }
 
-static void exact_scratch_full_of_garbage_is_enough(void **state)
+static void exact_scratch_full_of_garbage_is_enough(void **)
 {
-    (void)state;
     enum { LONG = 50000, GUARD = 512 };
     weft_view input = ramp(LONG);
     weft_plan *plan = prepared((weft_output){centred_sums(named("x", input))});
@@ -168,21 +164,20 @@ static void exact_scratch_full_of_garbage_is_enough(void **state)
     weft_plan_destroy(plan);
 }
 
-static void a_batch_must_have_the_prepared_sizes(void **state)
+static void a_batch_must_have_the_prepared_sizes(void **)
 {
-    (void)state;
     weft_view images[] = {picture(20, 9, 1), picture(7, 30, 1), picture(20, 9, 1),
                           picture(7, 30, 1)};
     weft_batch *batches[3];
     for (int i = 0; i < 3; i++)
         assert_done(weft_batch_create(&batches[i], stream, images + i, 2, &error));
     weft_value x = weft_input(pipeline, "x", weft_batch_view(batches[0]));
-    weft_plan *plan = prepared((weft_output){weft_resize(x, 8, 8, NULL)});
+    weft_plan *plan = prepared((weft_output){weft_resize(x, 8, 8, nullptr)});
     weft_batch_destroy(batches[0]);
     weft_view output = array_for(weft_plan_output(plan, 0)), alike = *weft_batch_view(batches[2]);
     assert_refused(run(plan, *weft_batch_view(batches[1]), output), WEFT_INVALID, "sizes");
     assert_done(run(plan, alike, output));
-    assert_views_equal(output, finished(weft_resize(weft_from(pipeline, &alike), 8, 8, NULL)));
+    assert_views_equal(output, finished(weft_resize(weft_from(pipeline, &alike), 8, 8, nullptr)));
     weft_plan_destroy(plan);
     weft_batch_destroy(batches[1]);
     weft_batch_destroy(batches[2]);
@@ -199,5 +194,5 @@ int main(void)
         RUNTIME_TEST(exact_scratch_full_of_garbage_is_enough),
         RUNTIME_TEST(a_batch_must_have_the_prepared_sizes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

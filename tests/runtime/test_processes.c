@@ -13,10 +13,9 @@
 static const char *program_path;
 static char folder[64];
 
-static int is_nvrtc(struct dl_phdr_info *library, size_t size, void *context)
+static int is_nvrtc(struct dl_phdr_info *library, size_t, void *)
 {
-    (void)size, (void)context;
-    return strstr(library->dlpi_name, "nvrtc") != NULL;
+    return strstr(library->dlpi_name, "nvrtc") != nullptr;
 }
 
 static int be_child(int64_t length, int64_t constant)
@@ -25,21 +24,22 @@ static int be_child(int64_t length, int64_t constant)
     weft_stream *own;
     weft_array *sum;
     int64_t total = 0;
-    weft_device_named("auto", &best, NULL);
+    weft_device_named("auto", &best, nullptr);
     printf("auto is %s; ", best.kind == WEFT_CPU ? "cpu" : "cuda");
-    if (weft_stream_create(&own, (weft_device){WEFT_CUDA, 0}, NULL, &error))
+    if (weft_stream_create(&own, (weft_device){WEFT_CUDA, 0}, nullptr, &error))
         return printf("%s", error.message) < 0;
     use_stream(own);
-    weft_value x = weft_add(weft_arange(pipeline, WEFT_I64, length), weft_integer(constant), NULL);
-    if (weft_finish(weft_sum(x, NULL), &sum))
+    weft_value x =
+        weft_add(weft_arange(pipeline, WEFT_I64, length), weft_integer(constant), nullptr);
+    if (weft_finish(weft_sum(x, nullptr), &sum))
         return printf("%s", weft_message(pipeline)) < 0;
-    weft_download(kept(sum), &(weft_view){&total, .type = WEFT_I64}, NULL);
+    weft_download(kept(sum), &(weft_view){&total, .type = WEFT_I64}, nullptr);
     weft_counters counters = weft_stream_counters(stream);
     printf("%s, compiled %d, loaded %d, NVRTC %s",
            total == length * (length - 1) / 2 + length * constant ? "right" : "wrong",
            (int)counters.kernels_compiled, (int)counters.kernels_loaded,
-           dl_iterate_phdr(is_nvrtc, NULL) ? "opened" : "unopened");
-    return tear_down(NULL);
+           dl_iterate_phdr(is_nvrtc, nullptr) ? "opened" : "unopened");
+    return tear_down(nullptr);
 }
 
 static FILE *start_child(const char *settings, int length, int constant)
@@ -54,7 +54,7 @@ static FILE *start_child(const char *settings, int length, int constant)
 
 static void assert_reports(FILE *child, const char *words)
 {
-    char report[1024] = {0};
+    char report[1024] = {};
     assert_true(fread(report, 1, sizeof report - 1, child) > 0);
     assert_int_equal(pclose(child), 0);
     if (!strstr(report, words))
@@ -73,9 +73,9 @@ static const char loaded[] = "auto is cuda; right, compiled 0, loaded 1, NVRTC u
 static size_t for_entries(void (*visit)(const char *path))
 {
     char pattern[sizeof folder + 2];
-    glob_t found = {0};
+    glob_t found = {};
     snprintf(pattern, sizeof pattern, "%s/*", folder);
-    glob(pattern, 0, NULL, &found);
+    glob(pattern, 0, nullptr, &found);
     size_t count = found.gl_pathc;
     for (size_t i = 0; i < count; i++)
         visit(found.gl_pathv[i]);
@@ -106,33 +106,29 @@ static void flip_a_bit(const char *path)
     fclose(file);
 }
 
-static int make_folder(void **state)
+static int make_folder(void **)
 {
-    (void)state;
     snprintf(folder, sizeof folder, "%s", "kernel-cache-XXXXXX");
-    return mkdtemp(folder) == NULL;
+    return mkdtemp(folder) == nullptr;
 }
 
-static int remove_folder(void **state)
+static int remove_folder(void **)
 {
-    (void)state;
     chmod(folder, S_IRWXU);
     for_entries(remove_entry);
     return rmdir(folder);
 }
 
-static void a_second_process_size_or_constant_compiles_nothing(void **state)
+static void a_second_process_size_or_constant_compiles_nothing(void **)
 {
-    (void)state;
     assert_child("", compiled);
     assert_child("", loaded);
     assert_reports(start_child("", 6123, 3), loaded);
     assert_reports(start_child("", 5000, -77), loaded);
 }
 
-static void eight_processes_share_an_empty_cache(void **state)
+static void eight_processes_share_an_empty_cache(void **)
 {
-    (void)state;
     FILE *children[8];
     for (int i = 0; i < 8; i++)
         children[i] = start_child("", 5000, i + 2);
@@ -143,9 +139,8 @@ static void eight_processes_share_an_empty_cache(void **state)
     assert_int_equal(for_entries(remove_entry), 2);
 }
 
-static void damaged_entries_are_replaced(void **state)
+static void damaged_entries_are_replaced(void **)
 {
-    (void)state;
     assert_child("", compiled);
     for_entries(truncate_entry);
     assert_child("", compiled);
@@ -154,9 +149,8 @@ static void damaged_entries_are_replaced(void **state)
     assert_child("", loaded);
 }
 
-static void a_cache_that_cannot_be_written_is_only_read(void **state)
+static void a_cache_that_cannot_be_written_is_only_read(void **)
 {
-    (void)state;
     assert_child("WEFT_CACHE_DIR=/dev/null/cache", compiled);
     assert_int_equal(chmod(folder, S_IRUSR | S_IXUSR), 0);
     assert_child("", compiled);
@@ -166,9 +160,8 @@ static void a_cache_that_cannot_be_written_is_only_read(void **state)
     assert_child("", loaded);
 }
 
-static void each_missing_part_has_its_own_message(void **state)
+static void each_missing_part_has_its_own_message(void **)
 {
-    (void)state;
     assert_child("WEFT_CUDA_DRIVER=./absent.so",
                  "auto is cpu; no GPU: the NVIDIA driver is not installed");
     assert_child("CUDA_VISIBLE_DEVICES=-1", "auto is cpu; no GPU: the NVIDIA driver is installed");
@@ -180,7 +173,7 @@ static void each_missing_part_has_its_own_message(void **state)
 int main(int count, char **arguments)
 {
     if (count == 3)
-        return be_child(strtol(arguments[1], NULL, 10), strtol(arguments[2], NULL, 10));
+        return be_child(strtol(arguments[1], nullptr, 10), strtol(arguments[2], nullptr, 10));
     test_device();
     program_path = arguments[0];
     const struct CMUnitTest tests[] = {
@@ -190,5 +183,5 @@ int main(int count, char **arguments)
         CACHE_TEST(a_cache_that_cannot_be_written_is_only_read),
         CACHE_TEST(each_missing_part_has_its_own_message),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

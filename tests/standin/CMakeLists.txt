@@ -12,7 +12,7 @@ set_source_files_properties(fibre.c grid.c PROPERTIES COMPILE_OPTIONS -fno-sanit
 # gives a template's shared memory red zones.
 find_program(STANDIN_COMPILER g++ REQUIRED)
 set(command
-    ${STANDIN_COMPILER} -x c++ -std=c++17 -O0 -g1 -pipe -shared -fPIC -nostdlib -w -fwhole-program
+    ${STANDIN_COMPILER} -x c++ -std=c++20 -O0 -g1 -pipe -shared -fPIC -nostdlib -w -fwhole-program
     -fvisibility=hidden -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
     -fno-zero-initialized-in-bss -ffp-contract=off -fno-sanitize-recover=all -D__CUDACC_RTC__ -I.
     -I${CMAKE_CURRENT_SOURCE_DIR} -include device.hpp)

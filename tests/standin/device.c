@@ -17,8 +17,8 @@ struct CUctx_st {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct CUctx_st contexts[MAX_CONTEXTS]; /* the primary one first */
 static atomic_int context_count = 1;
-static _Thread_local cu_context stack[MAX_DEPTH];
-static _Thread_local int depth;
+static thread_local cu_context stack[MAX_DEPTH];
+static thread_local int depth;
 
 #define STANDIN_SYMBOL(name, version, ...) {"cu" #name, (void *)standin_##name},
 static const struct {
@@ -26,15 +26,14 @@ static const struct {
     void *function;
 } symbols[] = {DRIVER_FUNCTIONS(STANDIN_SYMBOL) MORE_DRIVER_FUNCTIONS(STANDIN_SYMBOL)};
 
-__attribute__((visibility("default"))) cu_result
-cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, unsigned *found)
+[[gnu::visibility("default")]] cu_result cuGetProcAddress_v2(const char *name, void **function, int,
+                                                             uint64_t, unsigned *found)
 {
-    (void)version, (void)flags;
-    *function = NULL;
+    *function = nullptr;
     for (size_t i = 0; i < sizeof symbols / sizeof symbols[0]; i++)
         if (strcmp(symbols[i].name, name) == 0)
             *function = symbols[i].function;
-    *found = *function == NULL;
+    *found = *function == nullptr;
     return 0;
 }
 
@@ -51,7 +50,7 @@ cu_result unlock_driver(cu_result result)
 
 cu_context current_context(void)
 {
-    return depth ? stack[depth - 1] : NULL;
+    return depth ? stack[depth - 1] : nullptr;
 }
 
 cu_result standin_Init(unsigned flags)
@@ -68,9 +67,8 @@ cu_result standin_DriverGetVersion(int *version)
     return 0;
 }
 
-cu_result standin_GetErrorString(cu_result result, const char **text)
+cu_result standin_GetErrorString(cu_result, const char **text)
 {
-    (void)result;
     *text = "refused by the stand-in";
     return 0;
 }

@@ -5,8 +5,6 @@
 #ifndef WEFT_STANDIN_DRIVER_H
 #define WEFT_STANDIN_DRIVER_H
 
-#include <stdbool.h>
-
 #include "module.h"
 #include "more_api.h"
 
@@ -42,7 +40,7 @@ struct work {
     struct standin_module *module;
     unsigned blocks, threads;
     size_t byte_count;
-    _Alignas(16) char bytes[];
+    alignas(16) char bytes[];
 };
 
 /* Queues a copy of the work, with `byte_count` bytes from `bytes`. */

@@ -6,13 +6,13 @@
 
 enum { STACK_SIZE = 512 << 10, GUARD_SIZE = 64 << 10, SAVED_REGISTERS = 6 };
 
-__attribute__((weak)) void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom,
-                                                          size_t size);
-__attribute__((weak)) void __sanitizer_finish_switch_fiber(void *fake_stack, const void **bottom,
-                                                           size_t *size);
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom,
+                                                  size_t size);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void *fake_stack, const void **bottom,
+                                                   size_t *size);
 
 /* swapcontext makes a system call, and a kernel switches millions of times. */
-__attribute__((visibility("hidden"))) void switch_stacks(void **save, void *load);
+[[gnu::visibility("hidden")]] void switch_stacks(void **save, void *load);
 #ifdef __x86_64__
 __asm__(".pushsection .text\n"
         "switch_stacks:\n"
@@ -48,16 +48,16 @@ static void announce_arrival(void *fake_stack, const void **bottom, size_t *size
 
 static void enter(void)
 {
-    announce_arrival(NULL, &caller.bottom, &caller.size);
+    announce_arrival(nullptr, &caller.bottom, &caller.size);
     fibre_body();
-    announce_leaving(NULL, caller.bottom, caller.size);
+    announce_leaving(nullptr, caller.bottom, caller.size);
     switch_stacks(&running->top, caller.top);
 }
 
 void fibre_start(struct fibre *fibre, void (*body)(void))
 {
     if (!fibre->stack) {
-        fibre->stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+        fibre->stack = mmap(nullptr, STACK_SIZE, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
         if (fibre->stack == MAP_FAILED || mprotect(fibre->stack, GUARD_SIZE, PROT_NONE))
             abort();
@@ -73,16 +73,16 @@ void fibre_start(struct fibre *fibre, void (*body)(void))
 
 void fibre_resume(struct fibre *fibre)
 {
-    void *fake_stack = NULL;
+    void *fake_stack = nullptr;
     running = fibre;
     announce_leaving(&fake_stack, fibre->stack, STACK_SIZE);
     switch_stacks(&caller.top, fibre->top);
-    announce_arrival(fake_stack, NULL, NULL);
+    announce_arrival(fake_stack, nullptr, nullptr);
 }
 
 void fibre_yield(void)
 {
-    void *fake_stack = NULL;
+    void *fake_stack = nullptr;
     announce_leaving(&fake_stack, caller.bottom, caller.size);
     switch_stacks(&running->top, caller.top);
     announce_arrival(fake_stack, &caller.bottom, &caller.size);

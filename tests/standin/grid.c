@@ -1,7 +1,6 @@
 #include "grid.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +18,7 @@ static struct {
     unsigned answers[STANDIN_WARP]; /* the running warp's offers when it last met */
 } grid;
 
-__attribute__((format(printf, 1, 2))) static void fault(const char *format, ...)
+[[gnu::format(printf, 1, 2)]] static void fault(const char *format, ...)
 {
     const struct standin_place *place = &grid.module->place;
     va_list arguments;
@@ -60,7 +59,7 @@ static void run_thread(void)
 static unsigned run_warp(unsigned first, unsigned lanes, bool backwards)
 {
     for (;;) {
-        unsigned counts[STATE_COUNT] = {0};
+        unsigned counts[STATE_COUNT] = {};
         for (unsigned i = 0; i < lanes; i++) {
             unsigned thread = first + (backwards ? lanes - 1 - i : i);
             grid.module->place.thread.x = thread;

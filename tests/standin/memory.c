@@ -23,7 +23,7 @@ static struct allocation allocation_at(cu_address address)
     const struct allocation *found = allocations;
     while (found && address - found->start >= found->size)
         found = found->next;
-    struct allocation copy = found ? *found : (struct allocation){0};
+    struct allocation copy = found ? *found : (struct allocation){};
     unlock_driver(0);
     return copy;
 }
@@ -39,7 +39,7 @@ static cu_result allocate(void **memory, size_t size, unsigned type)
     cu_result result = size ? check_unsafe_call() : INVALID_VALUE;
     if (result)
         return result;
-    struct allocation *allocation = size < STANDIN_MEMORY ? malloc(sizeof *allocation) : NULL;
+    struct allocation *allocation = size < STANDIN_MEMORY ? malloc(sizeof *allocation) : nullptr;
     if (!allocation || posix_memalign(memory, 256, size)) {
         free(allocation);
         return RESULT_OUT_OF_MEMORY;
@@ -73,7 +73,7 @@ static cu_result release(cu_address start, unsigned type)
 
 cu_result standin_MemAlloc(cu_address *memory, size_t size)
 {
-    void *bytes = NULL;
+    void *bytes = nullptr;
     cu_result result = allocate(&bytes, size, MEMORY_TYPE_DEVICE);
     *memory = (cu_address)bytes;
     return result;
@@ -100,7 +100,7 @@ cu_result standin_MemcpyHtoDAsync(cu_address to, const void *from, size_t size, 
         return INVALID_VALUE;
     bool pinned = allocation_at((cu_address)from).type == MEMORY_TYPE_HOST;
     struct work work = {.kind = WORK_COPY, .to = (void *)to, .size = size};
-    work.from = pinned ? from : NULL;
+    work.from = pinned ? from : nullptr;
     work.byte_count = pinned ? 0 : size;
     return stream_add(stream, &work, from);
 }
@@ -110,7 +110,7 @@ cu_result standin_MemcpyDtoHAsync(void *to, cu_address from, size_t size, cu_str
     if (!is_device_range(from, size))
         return INVALID_VALUE;
     struct work work = {.kind = WORK_COPY, .to = to, .from = (const void *)from, .size = size};
-    return stream_add(stream, &work, NULL);
+    return stream_add(stream, &work, nullptr);
 }
 
 cu_result standin_MemsetD8Async(cu_address to, unsigned char value, size_t size, cu_stream stream)
@@ -118,7 +118,7 @@ cu_result standin_MemsetD8Async(cu_address to, unsigned char value, size_t size,
     if (!is_device_range(to, size))
         return INVALID_VALUE;
     struct work work = {.kind = WORK_FILL, .to = (void *)to, .size = size, .value = value};
-    return stream_add(stream, &work, NULL);
+    return stream_add(stream, &work, nullptr);
 }
 
 cu_result standin_PointerGetAttributes(unsigned count, unsigned *attributes, void **values,

@@ -21,7 +21,7 @@ struct CUmod_st {
 
 static cu_module modules;
 
-__attribute__((destructor)) static void remove_files(void)
+[[gnu::destructor]] static void remove_files(void)
 {
     for (cu_module module = modules; module; module = module->next)
         if (module->owner == getpid())
@@ -33,14 +33,14 @@ static struct standin_module *load(char *path, const char *bytes, size_t size)
     temporary_pattern(path);
     int file = mkstemp(path);
     if (file < 0)
-        return NULL;
+        return nullptr;
     bool written = write(file, bytes, size) == (ssize_t)size;
-    void *library = !close(file) && written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    void *library = !close(file) && written ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : nullptr;
     if (library)
         return dlsym(library, "standin_self");
     fprintf(stderr, "stand-in GPU: %s\n", written ? dlerror() : "cannot write a kernel's file");
     unlink(path);
-    return NULL;
+    return nullptr;
 }
 
 cu_result standin_ModuleLoadData(cu_module *module, const void *image)

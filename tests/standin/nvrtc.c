@@ -3,7 +3,6 @@
 #include <ftw.h>
 #include <limits.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +13,7 @@
 #include "files.h"
 #include "module.h"
 
-#define EXPORTED __attribute__((visibility("default")))
+#define EXPORTED [[gnu::visibility("default")]]
 
 enum { OUT_OF_MEMORY = 1, COMPILATION_FAILED = 6 };
 
@@ -79,9 +78,8 @@ static unsigned read_whole(const struct program *program, const char *name, char
     return complete ? 0 : COMPILATION_FAILED;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)file, (void)kind, (void)place;
     return remove(path);
 }
 
@@ -113,11 +111,10 @@ EXPORTED unsigned nvrtcDestroyProgram(void **handle)
     return 0;
 }
 
-EXPORTED unsigned nvrtcCreateProgram(void **handle, const char *source, const char *name,
+EXPORTED unsigned nvrtcCreateProgram(void **handle, const char *source, const char *,
                                      int header_count, const char *const *headers,
                                      const char *const *header_names)
 {
-    (void)name;
     struct program *program = malloc(sizeof *program);
     if (program)
         temporary_pattern(program->folder);
@@ -134,18 +131,18 @@ EXPORTED unsigned nvrtcCreateProgram(void **handle, const char *source, const ch
     return written ? 0 : OUT_OF_MEMORY;
 }
 
-EXPORTED unsigned nvrtcCompileProgram(void *handle, int option_count, const char *const *options)
+EXPORTED unsigned nvrtcCompileProgram(void *handle, int, const char *const *)
 {
-    (void)option_count, (void)options;
     const struct program *program = handle;
-    char *command[] = {STANDIN_COMMAND, "stage.cu", "-o", "stage.so", "-lm", "-lc", "-lgcc", NULL};
+    char *command[] = {STANDIN_COMMAND, "stage.cu", "-o",    "stage.so",
+                       "-lm",           "-lc",      "-lgcc", nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, program->folder);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "log", O_WRONLY | O_CREAT, S_IRWXU);
     pid_t child;
     int status = -1;
-    if (!posix_spawn(&child, command[0], &actions, NULL, command, environ))
+    if (!posix_spawn(&child, command[0], &actions, nullptr, command, environ))
         waitpid(child, &status, 0);
     posix_spawn_file_actions_destroy(&actions);
     return status ? COMPILATION_FAILED : 0;
@@ -165,16 +162,14 @@ EXPORTED unsigned nvrtcGetCUBIN(void *handle, char *cubin)
 }
 
 /* The host's compiler makes no PTX. */
-EXPORTED unsigned nvrtcGetPTXSize(void *handle, size_t *size)
+EXPORTED unsigned nvrtcGetPTXSize(void *, size_t *size)
 {
-    (void)handle;
     *size = 1;
     return 0;
 }
 
-EXPORTED unsigned nvrtcGetPTX(void *handle, char *ptx)
+EXPORTED unsigned nvrtcGetPTX(void *, char *ptx)
 {
-    (void)handle;
     *ptx = '\0';
     return 0;
 }

@@ -30,7 +30,7 @@ struct CUevent_st {
 /* It stands for all the default streams. */
 static struct CUstream_st default_stream;
 static cu_stream streams = &default_stream;
-static _Thread_local unsigned capture_mode = CAPTURE_MODE_GLOBAL;
+static thread_local unsigned capture_mode = CAPTURE_MODE_GLOBAL;
 
 static cu_stream resolve(cu_stream stream)
 {
@@ -43,7 +43,7 @@ static cu_result append(cu_graph list, const struct work *work, const void *byte
     if (!copy)
         return RESULT_OUT_OF_MEMORY;
     *copy = *work;
-    copy->next = NULL;
+    copy->next = nullptr;
     if (bytes)
         memcpy(copy->bytes, bytes, work->byte_count);
     *(list->last ? &list->last->next : &list->first) = copy;
@@ -66,7 +66,7 @@ static void clear(cu_graph list)
         next = work->next;
         free(work);
     }
-    *list = (struct CUgraph_st){0};
+    *list = (struct CUgraph_st){};
 }
 
 static void perform(const struct work *work)
@@ -173,7 +173,7 @@ cu_result standin_StreamSynchronize(cu_stream stream)
 cu_result standin_StreamIsCapturing(cu_stream stream, unsigned *status)
 {
     lock_driver();
-    *status = resolve(stream)->capture != NULL;
+    *status = resolve(stream)->capture != nullptr;
     return unlock_driver(current_context() ? 0 : INVALID_CONTEXT);
 }
 
@@ -199,7 +199,7 @@ cu_result standin_StreamEndCapture(cu_stream stream, cu_graph *graph)
 {
     lock_driver();
     *graph = stream->capture;
-    stream->capture = NULL;
+    stream->capture = nullptr;
     return unlock_driver(stream->spoiled ? CAPTURE_INVALIDATED : 0);
 }
 
@@ -242,7 +242,7 @@ cu_result standin_EventCreate(cu_event *event, unsigned flags)
 cu_result standin_EventRecord(cu_event event, cu_stream stream)
 {
     event->stream = stream;
-    return stream_add(stream, &(struct work){.kind = WORK_EVENT, .to = &event->time}, NULL);
+    return stream_add(stream, &(struct work){.kind = WORK_EVENT, .to = &event->time}, nullptr);
 }
 
 cu_result standin_EventSynchronize(cu_event event)

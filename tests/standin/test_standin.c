@@ -43,19 +43,17 @@ static void run_kernel(const char *body, uint32_t results[COUNT])
     weft_array_destroy(array);
 }
 
-static void barriers_order_shared_memory(void **state)
+static void barriers_order_shared_memory(void **)
 {
-    (void)state;
-    uint32_t results[COUNT] = {0};
+    uint32_t results[COUNT] = {};
     run_kernel("tile<96>()[t] = i; __syncthreads(); words[i] = tile<96>()[95 - t];", results);
     for (uint32_t i = 0; i < COUNT; i++)
         assert_int_equal(results[i], i / THREADS * THREADS + THREADS - 1 - i % THREADS);
 }
 
-static void shuffles_move_values_within_a_warp(void **state)
+static void shuffles_move_values_within_a_warp(void **)
 {
-    (void)state;
-    uint32_t results[COUNT] = {0};
+    uint32_t results[COUNT] = {};
     run_kernel("words[i] = __shfl_up_sync(~0u, t, 3) | __shfl_down_sync(~0u, t, 2) << 8 |"
                "    __shfl_xor_sync(~0u, t, 5) << 16 | __shfl_sync(~0u, t, 39) << 24;",
                results);
@@ -66,10 +64,9 @@ static void shuffles_move_values_within_a_warp(void **state)
     }
 }
 
-static void votes_atomics_and_byte_arithmetic(void **state)
+static void votes_atomics_and_byte_arithmetic(void **)
 {
-    (void)state;
-    uint32_t results[COUNT] = {0};
+    uint32_t results[COUNT] = {};
     run_kernel("unsigned ballot = __ballot_sync(~0u, t % 4 == 1), any = __any_sync(~0u, t == 9),"
                "    all = __all_sync(~0u, t != 9), low = 0x03020100 + t, high = 0xf7060504;"
                "atomicAdd(words, 2u); atomicInc(words + 1, 99u);"
@@ -85,12 +82,11 @@ static void votes_atomics_and_byte_arithmetic(void **state)
         assert_int_equal(results[i], expected[i]);
 }
 
-static void shared_memory_starts_as_garbage(void **state)
+static void shared_memory_starts_as_garbage(void **)
 {
-    (void)state;
     if (test_target() != ON_STANDIN)
         skip();
-    uint32_t results[COUNT] = {0};
+    uint32_t results[COUNT] = {};
     run_kernel("words[i] = tile<96>()[t]; tile<96>()[t] = 0;", results);
     for (int i = 0; i < COUNT; i++)
         assert_int_not_equal(results[i], 0);
@@ -103,7 +99,7 @@ static void assert_caught(const char *body, const char *complaint)
 {
     if (test_target() != ON_STANDIN)
         skip();
-    char command[4096], said[4096] = {0};
+    char command[4096], said[4096] = {};
     snprintf(command, sizeof command, "TMPDIR=. exec '%s' '%s' 2>&1", program_path, body);
     FILE *child = popen(command, "r");
     assert_non_null(child);
@@ -112,22 +108,19 @@ static void assert_caught(const char *body, const char *complaint)
     assert_non_null(strstr(said, complaint));
 }
 
-static void a_deadlock_is_caught(void **state)
+static void a_deadlock_is_caught(void **)
 {
-    (void)state;
     assert_caught("if (t % 2) __syncthreads(); else __syncwarp();", "deadlock");
 }
 
-static void misaligned_vectors_are_caught(void **state)
+static void misaligned_vectors_are_caught(void **)
 {
-    (void)state;
     assert_caught("uint4 v = *(const uint4 *)(words + 2); words[i] = v.y;", "misaligned");
     assert_caught("*(uint2 *)(words + 1) = make_uint2(i, t);", "misaligned");
 }
 
-static void overruns_are_caught_under_the_sanitizer(void **state)
+static void overruns_are_caught_under_the_sanitizer(void **)
 {
-    (void)state;
 #ifndef __SANITIZE_ADDRESS__
     skip();
 #endif
@@ -140,7 +133,7 @@ int main(int count, char **arguments)
     test_device();
     program_path = arguments[0];
     if (count == 2) {
-        uint32_t results[COUNT] = {0};
+        uint32_t results[COUNT] = {};
         run_kernel(arguments[1], results);
         return 0;
     }
@@ -153,5 +146,5 @@ int main(int count, char **arguments)
         cmocka_unit_test(misaligned_vectors_are_caught),
         cmocka_unit_test(overruns_are_caught_under_the_sanitizer),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

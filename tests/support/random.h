@@ -2,7 +2,6 @@
 #ifndef WEFT_TESTS_SUPPORT_RANDOM_H
 #define WEFT_TESTS_SUPPORT_RANDOM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

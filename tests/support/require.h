@@ -6,7 +6,7 @@
 
 #include "weft/status.h"
 
-__attribute__((noreturn, format(printf, 1, 2))) void give_up(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void give_up(const char *format, ...);
 void require_ok(weft_status status, const weft_error *error);
 /* Zeroed. Release it with free(). */
 void *require_memory(size_t size);

@@ -36,7 +36,7 @@ weft_stream *test_stream(void)
     static weft_stream *stream;
     weft_error error;
     if (!stream)
-        require_ok(weft_stream_create(&stream, test_device(), NULL, &error), &error);
+        require_ok(weft_stream_create(&stream, test_device(), nullptr, &error), &error);
     return stream;
 }
 

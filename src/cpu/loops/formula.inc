@@ -37,7 +37,7 @@ INLINE void TYPED(apply)(enum move move, WORK *x, const WORK *a, const WORK *b)
 
 static void TYPED(run_formula)(void *out, const struct formula *formula, int64_t count)
 {
-    WORK x[BLOCK] = {0};
+    WORK x[BLOCK] = {};
     for (int64_t at = 0; at < count; at += BLOCK) {
         FOR_ENDS(LOAD)
         for (const struct formula_move *move = formula->moves;

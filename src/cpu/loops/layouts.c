@@ -17,7 +17,7 @@
     static void split_##fields##_##T(char *const *planes, const char *pixels, int64_t count)       \
     {                                                                                              \
         T *a = (T *)planes[0], *b = (T *)planes[1];                                                \
-        T *c = (T *)planes[(fields) > 2 ? 2 : 0], *d = (T *)planes[(fields)-1];                    \
+        T *c = (T *)planes[(fields) > 2 ? 2 : 0], *d = (T *)planes[(fields) - 1];                  \
         for (int64_t at = 0; at < count; at += BLOCK)                                              \
             split_block_##fields##_##T(a + at, b + at, c + at, d + at,                             \
                                        (const T *)pixels + at * (fields));                         \
@@ -35,7 +35,7 @@
     static void merge_##fields##_##T(char *pixels, const struct operand *planes, int64_t count)    \
     {                                                                                              \
         const struct operand a = planes[0], b = planes[1];                                         \
-        const struct operand c = planes[(fields) > 2 ? 2 : 0], d = planes[(fields)-1];             \
+        const struct operand c = planes[(fields) > 2 ? 2 : 0], d = planes[(fields) - 1];           \
         for (int64_t at = 0; at < count; at += BLOCK)                                              \
             merge_block_##fields##_##T((T *)pixels + at * (fields), BLOCK_OF(T, a, at),            \
                                        BLOCK_OF(T, b, at), BLOCK_OF(T, c, at),                     \

@@ -61,7 +61,7 @@ struct formula {
     const struct formula_move {
         enum move move;
         const struct operand *a, *b; /* floats; readable even where they are not used */
-    } * moves;
+    } *moves;
 };
 typedef void formula_loop(void *out, const struct formula *formula, int64_t count);
 

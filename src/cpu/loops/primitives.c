@@ -6,7 +6,7 @@
 #define MAP_LOOP(name, result, first, rest, arity, expression)                                     \
     static void name##_loop(void *out, const struct operand *in, int64_t count)                    \
     {                                                                                              \
-        const struct operand x = in[0], y = in[(arity) > 1], z = in[(arity)-1];                    \
+        const struct operand x = in[0], y = in[(arity) > 1], z = in[(arity) - 1];                  \
         for (int64_t at = 0; at < count; at += BLOCK) {                                            \
             const first *a = BLOCK_OF(first, x, at);                                               \
             const rest *b = BLOCK_OF(rest, y, at), *c = BLOCK_OF(rest, z, at);                     \

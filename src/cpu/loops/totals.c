@@ -13,12 +13,11 @@
 
 /* Joins a term for each value in lanes of type LANE; what does not fill them goes one by one. */
 #define DEFINE_TERMS(name, combine, TERM, T, LANE, TOTAL, LANES)                                   \
-    static void name(struct total *total, const void *values, const i64 *positions, int64_t count) \
+    static void name(struct total *total, const void *values, const i64 *, int64_t count)          \
     {                                                                                              \
         const T *in = values;                                                                      \
         TOTAL so_far = total->value.as_##TOTAL;                                                    \
         int64_t at = 0;                                                                            \
-        (void)positions;                                                                           \
         if (count >= (LANES)) {                                                                    \
             LANE lanes[LANES];                                                                     \
             for (int i = 0; i < (LANES); i++)                                                      \
@@ -64,7 +63,7 @@ DEFINE_FOLD_FLOATS(ADD, f64)
 FOR_INTEGERS(DEFINE_FOLD_EXTREME, MIN)
 FOR_INTEGERS(DEFINE_FOLD_EXTREME, MAX)
 
-_Static_assert(LONGEST_STRIP / 64 * 255 <= INT16_MAX, "a lane holds the sum of a strip's bytes");
+static_assert(LONGEST_STRIP / 64 * 255 <= INT16_MAX, "a lane holds the sum of a strip's bytes");
 DEFINE_TOTAL(ADD, u8, i16, i64, 64)
 DEFINE_TOTAL(ADD, i8, i16, i64, 64)
 DEFINE_TOTAL(ADD, u16, i32, i64, 32)
@@ -85,13 +84,12 @@ FOR_INTEGERS(DEFINE_EXTREME, MAX)
 
 /* Both extremes, and a NaN if there is any, are among three extremes of the bits as integers. */
 #define DEFINE_FLOAT_EXTREME(combine, T, U, I)                                                     \
-    static void total_##combine##_##T(struct total *total, const void *values,                     \
-                                      const i64 *positions, int64_t count)                         \
+    static void total_##combine##_##T(struct total *total, const void *values, const i64 *,        \
+                                      int64_t count)                                               \
     {                                                                                              \
         const T *in = values;                                                                      \
         U highest = T##_bits(total->value.as_##T);                                                 \
         I most = (I)highest, least = most;                                                         \
-        (void)positions;                                                                           \
         for (int64_t i = 0; i < count; i++) {                                                      \
             highest = maximum_##U(highest, T##_bits(in[i]));                                       \
             most = maximum_##I(most, (I)T##_bits(in[i]));                                          \
@@ -116,7 +114,7 @@ DEFINE_FLOAT_EXTREME(MAX, f64, u64, i64)
     {                                                                                              \
         const T *in = values;                                                                      \
         struct total strip = {.value.as_##T = in[0]};                                              \
-        total_##combine##_##T(&strip, values, NULL, count);                                        \
+        total_##combine##_##T(&strip, values, nullptr, count);                                     \
         T extreme = JOIN_##combine(T)(total->value.as_##T, strip.value.as_##T);                    \
         if (!ties_##combine##_##T(extreme, strip.value.as_##T))                                    \
             return;                                                                                \

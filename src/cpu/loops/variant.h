@@ -19,7 +19,7 @@
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
-#define INLINE static inline __attribute__((always_inline, unused))
+#define INLINE [[gnu::always_inline, maybe_unused]] static inline
 
 /* The block of an operand that starts at point `at`. */
 #define BLOCK_OF(type, operand, at_) ((const type *)(operand).at + (at_) * (operand).step)

@@ -25,7 +25,7 @@ static const struct {
 
 static const char *reason_for(cu_result result)
 {
-    const char *reason = NULL;
+    const char *reason = nullptr;
     cu.GetErrorString(result, &reason);
     return reason ? reason : "unknown error";
 }
@@ -72,7 +72,7 @@ static void start(void)
              reason_for(result),
              result == RESULT_NOT_INITIALIZED ? " (was this process forked after using CUDA?)"
                                               : "");
-    else if (pthread_atfork(NULL, NULL, refuse_in_child))
+    else if (pthread_atfork(nullptr, nullptr, refuse_in_child))
         fail_no_memory(&problem);
 }
 

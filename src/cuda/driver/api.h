@@ -31,7 +31,7 @@ enum { LAUNCH_MAY_OVERLAP = 6 };
 
 struct cu_launch_attribute {
     unsigned id;
-    _Alignas(8) int value[16];
+    alignas(8) int value[16];
 };
 
 /* The driver's struct CUlaunchConfig_st. */

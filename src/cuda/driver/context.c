@@ -14,7 +14,7 @@ weft_status context_enter(const struct context *context, struct visit *visit, we
     weft_status status = driver_start(error);
     if (status)
         return status;
-    cu_context current = NULL;
+    cu_context current = nullptr;
     cu_result result = cu.CtxGetCurrent(&current);
     *visit = (struct visit){.pushed = current != context->handle};
     if (!result && visit->pushed)
@@ -25,7 +25,7 @@ weft_status context_enter(const struct context *context, struct visit *visit, we
 weft_status context_enter_relaxed(const struct context *context, struct visit *visit,
                                   weft_error *error)
 {
-    *visit = (struct visit){0};
+    *visit = (struct visit){};
     weft_status status = driver_start(error);
     if (status)
         return status;
@@ -103,7 +103,7 @@ weft_status context_for_gpu(struct context **context, int index, weft_error *err
     weft_status status = gpu_describe(&gpu, index, error);
     if (status)
         return status;
-    cu_context handle = NULL;
+    cu_context handle = nullptr;
     int device;
     /* The primary context is never released: cached plans and kernels live in it. */
     if (cu.CtxGetCurrent(&handle) || !handle || cu.CtxGetDevice(&device) || device != gpu.handle)
@@ -123,7 +123,7 @@ weft_status context_of_stream(struct context **context, cu_stream stream, weft_e
     weft_status status = driver_start(error);
     if (status)
         return status;
-    cu_context handle = NULL;
+    cu_context handle = nullptr;
     cu_result result =
         is_default_stream(stream) ? cu.CtxGetCurrent(&handle) : cu.StreamGetCtx(stream, &handle);
     if (result)

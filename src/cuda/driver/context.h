@@ -2,8 +2,6 @@
 #ifndef WEFT_CUDA_DRIVER_CONTEXT_H
 #define WEFT_CUDA_DRIVER_CONTEXT_H
 
-#include <stdbool.h>
-
 #include "cuda/driver/gpu.h"
 
 struct context {

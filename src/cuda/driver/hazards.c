@@ -42,7 +42,7 @@ static const struct line *source_of(const struct function *function, const struc
     for (int i = 0; i < function->count; i++)
         if (strcmp(function->lines[i].result, line->operands[operand]) == 0)
             return &function->lines[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_extreme(const struct line *line)

@@ -8,8 +8,6 @@
 #ifndef WEFT_CUDA_DRIVER_HAZARDS_H
 #define WEFT_CUDA_DRIVER_HAZARDS_H
 
-#include <stdbool.h>
-
 /* Cuts the text into lines. Also true when memory ran out. */
 bool ptx_has_hazard(char *ptx);
 

@@ -7,7 +7,7 @@ weft_status memory_allocate(const struct context *context, size_t size, bool pin
                             weft_error *error)
 {
     struct visit visit;
-    *memory = NULL;
+    *memory = nullptr;
     weft_status status = context_enter_relaxed(context, &visit, error);
     if (status)
         return status;
@@ -25,7 +25,7 @@ weft_status memory_allocate(const struct context *context, size_t size, bool pin
 void memory_free(const struct context *context, void *memory, bool pinned)
 {
     struct visit visit;
-    if (!memory || context_enter_relaxed(context, &visit, NULL))
+    if (!memory || context_enter_relaxed(context, &visit, nullptr))
         return;
     if (pinned)
         cu.MemFreeHost(memory);
@@ -56,7 +56,7 @@ weft_status memory_with_bytes(const struct context *context, const void *bytes, 
         status = upload(context, *memory, bytes, size, error);
     if (status) {
         memory_free(context, *memory, false);
-        *memory = NULL;
+        *memory = nullptr;
     }
     return status;
 }
@@ -74,7 +74,7 @@ static weft_status find_provenance(const struct context *context, const char *by
                                    struct provenance *found, weft_error *error)
 {
     struct visit visit;
-    *found = (struct provenance){0};
+    *found = (struct provenance){};
     weft_status status = context_enter(context, &visit, error);
     if (status)
         return status;

@@ -100,10 +100,10 @@ bool nvrtc_is_unchanged(const struct nvrtc *nvrtc)
 static bool try_library(struct nvrtc *nvrtc, const char *name, int driver_version,
                         weft_error *reason)
 {
-    struct library library = {0};
+    struct library library = {};
     struct link_map *map;
     int major = 0, minor = 0;
-    if (!open_library(&library, name, reason->status ? NULL : reason))
+    if (!open_library(&library, name, reason->status ? nullptr : reason))
         return false;
     library.version(&major, &minor);
     nvrtc->version = major * 1000 + minor * 10;
@@ -144,7 +144,7 @@ static bool search(struct nvrtc *nvrtc, int driver_version, weft_error *reason)
 
 weft_status nvrtc_find(struct nvrtc *nvrtc, int driver_version, int architecture, weft_error *error)
 {
-    weft_error reason = {0};
+    weft_error reason = {};
     *nvrtc = (struct nvrtc){.architecture = architecture};
     if (search(nvrtc, driver_version, &reason))
         return WEFT_OK;
@@ -157,11 +157,9 @@ void nvrtc_choose_options(const struct nvrtc *nvrtc, struct nvrtc_options *optio
         int since;
         const char *word;
     } known[] = {
-        {0, "--std=c++17"},
-        {0, "--fmad=false"},
-        {0, "--device-as-default-execution-space"},
-        {12040, "--minimal"},
-        {12040, "--modify-stack-limit=false"},
+        {0, "--std=c++20"}, /* the newest that NVRTC 12 takes */
+        {0, "--fmad=false"},   {0, "--device-as-default-execution-space"},
+        {12040, "--minimal"},  {12040, "--modify-stack-limit=false"},
         {12090, "--no-cache"}, /* its own cache would start the driver */
     };
     snprintf(options->architecture, sizeof options->architecture, "--gpu-architecture=sm_%d",
@@ -246,7 +244,7 @@ weft_status nvrtc_compile(const struct nvrtc *nvrtc, const char *source, char **
 {
     struct library library;
     struct nvrtc_options options;
-    *cubin = NULL;
+    *cubin = nullptr;
     if (!open_library(&library, nvrtc->path, error))
         return WEFT_NO_COMPILER;
     load_builtins(nvrtc);

@@ -3,7 +3,6 @@
 #define WEFT_CUDA_DRIVER_NVRTC_H
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

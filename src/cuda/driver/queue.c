@@ -6,7 +6,7 @@
 
 static weft_status make_counters(struct queue *queue, weft_error *error)
 {
-    const uint32_t zeros[STREAM_COUNTERS] = {0};
+    const uint32_t zeros[STREAM_COUNTERS] = {};
     return memory_with_bytes(queue->context, zeros, sizeof zeros, &queue->counters, error);
 }
 
@@ -39,7 +39,7 @@ weft_status queue_wrap(struct queue *queue, void *stream, weft_error *error)
 void queue_close(struct queue *queue)
 {
     struct visit visit;
-    if (context_enter_relaxed(queue->context, &visit, NULL))
+    if (context_enter_relaxed(queue->context, &visit, nullptr))
         return;
     memory_free(queue->context, queue->counters, false);
     for (int i = 0; i < COUNT_OF(queue->events); i++)
@@ -140,6 +140,6 @@ weft_status queue_launch(const struct queue *queue, cu_function function, int bl
         .attributes = &(struct cu_launch_attribute){LAUNCH_MAY_OVERLAP, {1}},
         .attribute_count = overlaps,
     };
-    cu_result result = cu.LaunchKernelEx((const void *)&launch, function, &parameter, NULL);
+    cu_result result = cu.LaunchKernelEx((const void *)&launch, function, &parameter, nullptr);
     return driver_status(result, "launch a kernel", error);
 }

@@ -21,7 +21,7 @@ static const char *const *spelling_of(enum primitive primitive)
         [PRIMITIVE_equal] = {"__vseteq4(", ", ", ")"},
         [PRIMITIVE_not_equal] = {"__vsetne4(", ", ", ")"}};
     return (int)primitive < COUNT_OF(spellings) && spellings[primitive][0] ? spellings[primitive]
-                                                                           : NULL;
+                                                                           : nullptr;
 }
 
 static bool is_constant_byte(const struct instruction *instruction)

@@ -18,7 +18,7 @@ struct emitter {
 };
 
 /* text.c */
-__attribute__((format(printf, 2, 3))) void emit(struct emitter *emitter, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void emit(struct emitter *emitter, const char *format, ...);
 /* Adds a word to the kernel's argument, and gives its index. */
 int32_t add_word(struct emitter *emitter, int64_t value);
 int32_t add_patched_word(struct emitter *emitter, enum patch_kind kind, int32_t source,

@@ -57,7 +57,7 @@ struct halo {
 
 static struct halo halo_of(const struct stage *stage)
 {
-    struct halo halo = {0};
+    struct halo halo = {};
     for (int32_t i = 0; i < stage->layer_count; i++) {
         halo.x = (int)larger(halo.x, stage->layers[i].halo_x);
         halo.y = (int)larger(halo.y, stage->layers[i].halo_y);

@@ -133,10 +133,11 @@ static void emit_head(struct emitter *emitter)
     emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
     const char *const needed[] = {"store",
                                   geometry->tiled ? "tile" : "walk",
-                                  geometry->swept ? "sweep" : NULL,
-                                  emitter->rounds_points ? "rounded" : NULL,
-                                  geometry->turns ? "turned" : NULL,
-                                  emitter->stage->kind != STAGE_MAP ? skeleton_of(emitter) : NULL};
+                                  geometry->swept ? "sweep" : nullptr,
+                                  emitter->rounds_points ? "rounded" : nullptr,
+                                  geometry->turns ? "turned" : nullptr,
+                                  emitter->stage->kind != STAGE_MAP ? skeleton_of(emitter)
+                                                                    : nullptr};
     for (int i = 0; i < COUNT_OF(needed); i++)
         if (needed[i])
             emit(emitter, "#include \"cuda/kernels/%s.cuh\"\n", needed[i]);
@@ -145,17 +146,17 @@ static void emit_head(struct emitter *emitter)
 /* NULL when memory ran out. */
 static char *text_of(struct emitter *emitter, void (*write)(struct emitter *))
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size;
     emitter->out = open_memstream(&text, &size);
     if (!emitter->out)
-        return NULL;
+        return nullptr;
     write(emitter);
     bool failed = ferror(emitter->out);
     if (fclose(emitter->out) == 0 && !failed)
         return text;
     free(text);
-    return NULL;
+    return nullptr;
 }
 
 static weft_status write_kernel(struct kernel *kernel, const struct stage *stage, bool across,
@@ -172,7 +173,7 @@ static weft_status write_kernel(struct kernel *kernel, const struct stage *stage
     free(body);
     free(head);
     if (!written) {
-        kernel->source = NULL;
+        kernel->source = nullptr;
         return fail_no_memory(error);
     }
     if (emitter.too_many_words) {
@@ -185,7 +186,7 @@ static weft_status write_kernel(struct kernel *kernel, const struct stage *stage
 weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, int resident,
                         weft_error *error)
 {
-    struct arena arena = {0};
+    struct arena arena = {};
     bool across = goes_across(stage);
     stage = across ? stage_across(stage, &arena) : stage;
     weft_status status =
@@ -197,5 +198,5 @@ weft_status kernel_emit(struct kernel *kernel, const struct stage *stage, int re
 void kernel_free(struct kernel *kernel)
 {
     free(kernel->source);
-    kernel->source = NULL;
+    kernel->source = nullptr;
 }

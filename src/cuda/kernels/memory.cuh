@@ -5,8 +5,7 @@
 
 /* BYTES moved by one instruction. */
 template <int BYTES>
-struct __align__(BYTES) chunk
-{
+struct __align__(BYTES) chunk {
     u32 words[BYTES / 4];
 };
 

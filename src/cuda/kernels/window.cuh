@@ -12,8 +12,7 @@ constexpr int SIDE_BYTES = (RADIUS * sizeof(T) + 3) / 4 * 4;
 /* One result of a layer over a tile's columns, and ROWS rows from `top` rows above the tile. The
  * margins let the outer lanes read beside themselves; what they get is never used. */
 template <class T, int V, int HALO, int TILE_HEIGHT>
-struct __align__(16) plane
-{
+struct __align__(16) plane {
     using type = T;
     static constexpr int WIDTH = LANES * V, ROWS = TILE_HEIGHT + 2 * HALO, BYTES = V * sizeof(T);
     static constexpr int MARGIN = 32 / sizeof(T);
@@ -24,7 +23,7 @@ struct __align__(16) plane
         return cells[MARGIN + (row + HALO) * WIDTH + column];
     }
 
-    __device__ __forceinline__ void write(int row, const T(&values)[V])
+    __device__ __forceinline__ void write(int row, const T (&values)[V])
     {
         if constexpr (BYTES % 4 == 0) {
             u32 words[BYTES / 4] = {};

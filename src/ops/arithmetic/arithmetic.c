@@ -33,7 +33,7 @@ static weft_value lower_binary(struct weft_call *call, enum exact_operation oper
 {
     struct task task;
     if (!task_begin(&task, call, 2, rule))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     bool mixes = operation == EXACT_DIVIDE ||
                  (operation == EXACT_MULTIPLY && operand_is_complex(&task.operands[0]));
     if (!mixes || !operand_is_complex(&task.operands[1]))
@@ -89,7 +89,7 @@ static weft_value lower_absdiff(struct weft_call *call)
 {
     struct task task;
     if (!task_begin(&task, call, 2, GIVES_MAGNITUDE))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     if (!operand_is_complex(&task.operands[0]) && !operand_is_complex(&task.operands[1]))
         return by_parts(&task, binary_part, EXACT_ABSDIFF);
     node_id real = full_difference(&task, 0);
@@ -114,7 +114,7 @@ static weft_value lower_abs(struct weft_call *call)
 {
     struct task task;
     if (!task_begin(&task, call, 1, GIVES_MAGNITUDE))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     if (operand_is_complex(&task.operands[0]))
         return real_result(&task, complex_magnitude(call->pipeline, task_complex(&task, 0)));
     return by_parts(&task, unary_part, EXACT_ABSDIFF);
@@ -124,7 +124,7 @@ static weft_value lower_negative(struct weft_call *call)
 {
     struct task task;
     if (!task_begin(&task, call, 1, KEEPS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     return by_parts(&task, unary_part, EXACT_SUBTRACT);
 }
 
@@ -132,7 +132,7 @@ static weft_value lower_sqrt(struct weft_call *call)
 {
     struct task task;
     if (!task_begin(&task, call, 1, KEEPS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     if (type_is_complex(task.type))
         return task_result(&task,
                            complex_root(call->pipeline, task_complex(&task, 0), task.format));
@@ -168,7 +168,7 @@ static weft_value lower_normalize(struct weft_call *call)
 {
     struct task task;
     if (!task_begin(&task, call, 3, KEEPS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     if (operand_is_complex(&task.operands[2]))
         return call_refuse(call, 2, "expected real numbers, got %s",
                            weft_type_name(task.operands[2].array->type));
@@ -188,7 +188,7 @@ static weft_value lower_cast(struct weft_call *call)
                            weft_type_name(x->type), weft_type_name(type));
     if (type == WEFT_BOOL && (format.scale || format.rounding || format.wrap))
         return call_refuse(call, TYPE, "a cast to bool takes no scale, rounding or wrap");
-    struct value *result = value_create(pipeline, type, NULL);
+    struct value *result = value_create(pipeline, type, nullptr);
     for (int i = 0; result && i < result->leaf_count; i++) {
         node_id leaf =
             i < x->leaf_count ? x->leaves[i].node : literal_like(pipeline, x->leaves[0].node, 0);
@@ -254,7 +254,7 @@ const weft_operation *const arithmetic_family[] = {&add_operation,
                                                    &sqrt_operation,
                                                    &normalize_operation,
                                                    &cast_operation,
-                                                   NULL};
+                                                   nullptr};
 
 static weft_value apply_arithmetic(const weft_operation *operation, int count,
                                    const weft_value *operands,

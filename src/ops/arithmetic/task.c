@@ -92,7 +92,7 @@ struct complex_nodes task_complex(const struct task *task, int operand)
 
 weft_value task_result(const struct task *task, struct complex_nodes parts)
 {
-    struct value *result = value_create(task->frame.call->pipeline, task->type, NULL);
+    struct value *result = value_create(task->frame.call->pipeline, task->type, nullptr);
     for (int i = 0; result && i < result->leaf_count; i++)
         result->leaves[i].node = i == 0 ? parts.real : parts.imag;
     return frame_result(&task->frame, result);

@@ -165,9 +165,9 @@ static weft_value lower_from_nv12(struct weft_call *call)
     return call_result(call, value_of_node(pipeline, y->type, pixels, NO_NODE));
 }
 
-static const char *const order_choices[] = {"rgb", "bgr", NULL};
-static const char *const matrix_choices[] = {"bt601", "bt709", "bt2020", NULL};
-static const char *const range_choices[] = {"limited", "full", NULL};
+static const char *const order_choices[] = {"rgb", "bgr", nullptr};
+static const char *const matrix_choices[] = {"bt601", "bt709", "bt2020", nullptr};
+static const char *const range_choices[] = {"limited", "full", nullptr};
 
 static const weft_operation gray_operation = {
     "gray",
@@ -181,12 +181,12 @@ static const weft_operation from_nv12_operation = {
     "Three channels from luma and half-size chroma pairs, which are repeated.",
     {{"y", WEFT_TAKES_VALUE},
      {"uv", WEFT_TAKES_VALUE},
-     {"matrix", WEFT_TAKES_CHOICE, NULL, matrix_choices},
-     {"range", WEFT_TAKES_CHOICE, NULL, range_choices},
+     {"matrix", WEFT_TAKES_CHOICE, nullptr, matrix_choices},
+     {"range", WEFT_TAKES_CHOICE, nullptr, range_choices},
      {"order", WEFT_TAKES_CHOICE, "rgb", order_choices}},
     lower_from_nv12};
 
-const weft_operation *const color_family[] = {&gray_operation, &from_nv12_operation, NULL};
+const weft_operation *const color_family[] = {&gray_operation, &from_nv12_operation, nullptr};
 
 weft_value weft_gray(weft_value image, const weft_color_options *options)
 {

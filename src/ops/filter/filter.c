@@ -41,7 +41,8 @@ static weft_value filtered(struct weft_call *call, const struct neighbourhood *n
 static node_id box_leaf(const struct neighbourhood *near, node_id x, double area)
 {
     return neighbourhood_quotient(
-        near, x, near->swept ? (struct window){0} : separable_window(near, ones, NULL), (int)area);
+        near, x, near->swept ? (struct window){} : separable_window(near, ones, nullptr),
+        (int)area);
 }
 
 static weft_value lower_box(struct weft_call *call)
@@ -49,7 +50,7 @@ static weft_value lower_box(struct weft_call *call)
     const struct value *image = call_array(call, IMAGE, ACCEPTS_COMPLEX);
     struct neighbourhood near;
     if (!neighbourhood_begin(&near, call, image, size_argument(call), SIZE + 1, false))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     return filtered(call, &near, box_leaf, near.size * (near.plane.y == NO_AXIS ? 1 : near.size));
 }
 
@@ -68,7 +69,7 @@ static node_id gaussian_leaf(const struct neighbourhood *near, node_id x, double
                                    COMBINE_ADD, sigma);
     int entry = near->size / 2 - 1;
     int passes = near->plane.y == NO_AXIS ? 1 : 2;
-    return neighbourhood_quotient(near, x, separable_window(near, fixed[entry].weights, NULL),
+    return neighbourhood_quotient(near, x, separable_window(near, fixed[entry].weights, nullptr),
                                   1 << passes * fixed[entry].shift);
 }
 
@@ -89,7 +90,7 @@ static weft_value lower_gaussian(struct weft_call *call)
                    : checked_size(call, SIGMA, 2 * floor(rint(2 * reach * sigma + 1) / 2) + 1);
     struct neighbourhood near;
     if (!neighbourhood_begin(&near, call, image, size, BORDER, has_sigma))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     return filtered(call, &near, gaussian_leaf, has_sigma ? sigma : 0.15 * size + 0.35);
 }
 
@@ -114,7 +115,7 @@ static weft_value lower_sharpen(struct weft_call *call)
 {
     struct neighbourhood near;
     if (!begin_3x3(&near, call, ACCEPTS_COMPLEX, IMAGE + 1))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     return filtered(call, &near, sharpen_leaf, 16);
 }
 
@@ -153,7 +154,7 @@ static weft_value lower_gradient_magnitude(struct weft_call *call)
     weft_pipeline *pipeline = call->pipeline;
     struct neighbourhood near;
     if (!begin_3x3(&near, call, ACCEPTS_REAL, BORDER))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     weft_type type = call_has(call, TYPE) ? (weft_type)call_integer(call, TYPE)
                                           : derivative_type(near.source->type);
     if (type_is_complex(type))
@@ -180,12 +181,12 @@ static weft_value lower_extreme(struct weft_call *call, enum combine combine)
     const struct value *image = call_array(call, IMAGE, ACCEPTS_REAL);
     struct neighbourhood near;
     if (!neighbourhood_begin(&near, call, image, size_argument(call), SIZE + 1, false))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     node_id x = node_computable(pipeline, near.source->leaves[0].node);
     enum scalar_type type = node_type(pipeline, x);
     x = near.swept
             ? neighbourhood_swept(&near, x, type, combine, 0)
-            : neighbourhood_window(&near, x, type, combine, separable_window(&near, ones, NULL));
+            : neighbourhood_window(&near, x, type, combine, separable_window(&near, ones, nullptr));
     return call_result(call,
                        value_of_node(pipeline, image->type,
                                      node_convert(pipeline, x, type_scalar(image->type)), NO_NODE));
@@ -205,7 +206,7 @@ static weft_value lower_dilate(struct weft_call *call)
 #define SQUARE_PARAMETERS {{"image", WEFT_TAKES_VALUE}, {"size", WEFT_TAKES_INTEGER}, BORDER_PARAMETERS}
 // clang-format on
 
-static const char *const kernel_choices[] = {"sobel", "scharr", "prewitt", NULL};
+static const char *const kernel_choices[] = {"sobel", "scharr", "prewitt", nullptr};
 
 static const weft_operation box_operation = {"box", "filter", "The mean of a square.",
                                              SQUARE_PARAMETERS, lower_box};
@@ -243,7 +244,7 @@ const weft_operation *const filter_family[] = {&box_operation,
                                                &gradient_magnitude_operation,
                                                &erode_operation,
                                                &dilate_operation,
-                                               NULL};
+                                               nullptr};
 
 static weft_value apply_square(const weft_operation *operation, weft_value image, int size,
                                const weft_border_options *options)

@@ -30,10 +30,9 @@ static const struct {
 
 enum { SETTING_FILTER, SETTING_ANTIALIAS };
 
-static int64_t nearest_run(const struct sweep_rule *rule, int64_t source_length,
-                           int64_t result_length, int64_t at, int64_t *start, double *weights)
+static int64_t nearest_run(const struct sweep_rule *, int64_t source_length, int64_t result_length,
+                           int64_t at, int64_t *start, double *weights)
 {
-    (void)rule;
     *start = (int64_t)(((__int128_t)at * 2 + 1) * source_length / ((__int128_t)result_length * 2));
     if (weights)
         *weights = 1;
@@ -108,7 +107,7 @@ static weft_value lower_resize(struct weft_call *call)
     return call_result(call, result);
 }
 
-static const char *const filter_choices[] = {"linear", "nearest", "cubic", "lanczos", NULL};
+static const char *const filter_choices[] = {"linear", "nearest", "cubic", "lanczos", nullptr};
 
 static const weft_operation resize_operation = {
     "resize",
@@ -121,7 +120,7 @@ static const weft_operation resize_operation = {
      {"antialias", WEFT_TAKES_FLAG, "true"}},
     lower_resize};
 
-const weft_operation *const geometry_family[] = {&resize_operation, NULL};
+const weft_operation *const geometry_family[] = {&resize_operation, nullptr};
 
 weft_value weft_resize(weft_value image, int64_t width, int64_t height,
                        const weft_resize_options *options)

@@ -23,7 +23,7 @@ static struct shape checked_shape(struct weft_call *call, int argument, int rank
         return default_shape(rank, sizes);
     step_fail(call->pipeline, error.status, "%s: %s", call->operation->parameters[argument].name,
               error.message);
-    return (struct shape){0};
+    return (struct shape){};
 }
 
 static weft_value lower_full(struct weft_call *call)
@@ -33,7 +33,8 @@ static weft_value lower_full(struct weft_call *call)
     struct shape shape = checked_shape(call, SHAPE, sizes->count, sizes->integers);
     struct operand value = call_operand(call, VALUE, ACCEPTS_COMPLEX);
     struct frame frame = frame_fitting(call, &shape, NO_NODE, &value);
-    return call_result(call, frame_cast(&frame, &value, (weft_type)call_integer(call, TYPE), NULL));
+    return call_result(call,
+                       frame_cast(&frame, &value, (weft_type)call_integer(call, TYPE), nullptr));
 }
 
 static weft_value lower_arange(struct weft_call *call)
@@ -43,7 +44,7 @@ static weft_value lower_arange(struct weft_call *call)
     weft_type type = (weft_type)call_integer(call, TYPE);
     struct shape shape = signal_shape(call_integer_within(call, COUNT, 0, INT64_MAX));
     node_id real = number_as(pipeline, node_coordinate(pipeline, &shape, 0), type_real(type));
-    struct value *result = value_create(pipeline, type, NULL);
+    struct value *result = value_create(pipeline, type, nullptr);
     for (int i = 0; result && i < result->leaf_count; i++)
         result->leaves[i].node = i == 0 ? real : literal_like(pipeline, real, 0);
     return call_result(call, result);
@@ -57,7 +58,7 @@ static weft_value lower_reshape(struct weft_call *call)
     const weft_argument *given = &call->arguments[SHAPE];
     struct shape before = value_shape(pipeline, x);
     int64_t length = shape_length(&before);
-    int64_t sizes[WEFT_MAX_RANK] = {0};
+    int64_t sizes[WEFT_MAX_RANK] = {};
     int open = NO_AXIS;
     for (int axis = 0; axis < given->count; axis++) {
         if (given->integers[axis] == -1 && open == NO_AXIS)
@@ -144,7 +145,7 @@ static weft_value lower_flip(struct weft_call *call)
 {
     enum { X, AXIS };
     struct rearrangement change = rearrangement_of(call, ACCEPTS_ANY_TYPE);
-    uint32_t axes = call_has(call, AXIS) ? call_axes(call, AXIS, &change.shape, NULL)
+    uint32_t axes = call_has(call, AXIS) ? call_axes(call, AXIS, &change.shape, nullptr)
                                          : axis_bit(running_axis(&change.shape));
     for (int axis = 0; axis < change.shape.rank; axis++) {
         if (axes & axis_bit(axis)) {
@@ -316,7 +317,7 @@ const weft_operation *const layout_family[] = {&copy_operation,
                                                &planar_operation,
                                                &interleaved_operation,
                                                &channel_operation,
-                                               NULL};
+                                               nullptr};
 
 weft_value weft_copy(weft_value x)
 {

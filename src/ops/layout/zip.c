@@ -20,7 +20,7 @@ static const struct value *zipped(struct weft_call *call, const weft_record *rec
         pipeline_allocate(call->pipeline, (size_t)record->field_count, sizeof *operands);
     struct value *result = value_create(call->pipeline, WEFT_RECORD, record);
     if (!result)
-        return NULL;
+        return nullptr;
     for (int i = 0; i < record->field_count; i++)
         operands[i] = operand_of(call, 0, fields[i], ACCEPTS_ANY_TYPE | ACCEPTS_COUNTED);
     struct frame frame = frame_around(call, operands, record->field_count, -1);
@@ -29,7 +29,7 @@ static const struct value *zipped(struct weft_call *call, const weft_record *rec
         const weft_field *field = &record->fields[i];
         check_field(call, field, &operands[i]);
         const struct value *part = frame_cast(&frame, &operands[i], field->type,
-                                              field->type == WEFT_RECORD ? field->record : NULL);
+                                              field->type == WEFT_RECORD ? field->record : nullptr);
         for (int leaf = 0; part && leaf < part->leaf_count; leaf++)
             next++->node = part->leaves[leaf].node;
     }
@@ -45,7 +45,7 @@ weft_value weft_zip(const weft_record *record, const weft_value *fields)
             continue;
         struct weft_call call = {.pipeline = fields[i].pipeline, .operation = &zip};
         bool begun = pipeline_begin_step(call.pipeline, zip.name);
-        return call_result(&call, begun ? zipped(&call, record, fields) : NULL);
+        return call_result(&call, begun ? zipped(&call, record, fields) : nullptr);
     }
-    return (weft_value){0};
+    return (weft_value){};
 }

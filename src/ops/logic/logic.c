@@ -21,7 +21,7 @@ static weft_value lower_comparison(struct weft_call *call, enum primitive compar
             call_operand(call, i, ACCEPTS_ANY_EXTENT | (orders ? ACCEPTS_REAL : ACCEPTS_COMPLEX));
     struct frame frame = frame_around(call, operands, 2, -1);
     if (!pipeline_ok(pipeline))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     node_id result = compared(&frame, comparison, &operands[swapped], &operands[!swapped], 0);
     if (operand_is_complex(&operands[0]) || operand_is_complex(&operands[1])) {
         node_id imag = compared(&frame, comparison, &operands[0], &operands[1], 1);
@@ -116,7 +116,7 @@ static weft_value lower_threshold(struct weft_call *call)
     const struct operand *level = &operands[1];
     struct frame frame = frame_around(call, operands, COUNT_OF(operands), KEEP_ALPHA);
     if (!pipeline_ok(pipeline))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     refuse_float_array(&frame, &operands[2]);
     const struct value *like = frame.lead->array;
     bool less = call_integer(call, COMPARISON) == WEFT_LESS;
@@ -134,7 +134,7 @@ static weft_value lower_threshold(struct weft_call *call)
 #define COMPARISON_PARAMETERS {{"a", WEFT_TAKES_VALUE}, {"b", WEFT_TAKES_VALUE}}
 // clang-format on
 
-static const char *const comparison_choices[] = {"less", "greater", NULL};
+static const char *const comparison_choices[] = {"less", "greater", nullptr};
 
 static const weft_operation less_operation = {"less", "logic", "a < b, as bool.",
                                               COMPARISON_PARAMETERS, lower_less};
@@ -159,7 +159,7 @@ static const weft_operation threshold_operation = {
     "logic",
     "Replaces what is less, or greater, than the level.",
     {{"x", WEFT_TAKES_VALUE},
-     {"comparison", WEFT_TAKES_CHOICE, NULL, comparison_choices},
+     {"comparison", WEFT_TAKES_CHOICE, nullptr, comparison_choices},
      {"level", WEFT_TAKES_VALUE},
      {"value", WEFT_TAKES_VALUE, "the level"},
      {"keep_alpha", WEFT_TAKES_FLAG, "false"}},
@@ -168,7 +168,7 @@ static const weft_operation threshold_operation = {
 const weft_operation *const logic_family[] = {
     &less_operation,          &less_equal_operation, &greater_operation,
     &greater_equal_operation, &equal_operation,      &not_equal_operation,
-    &where_operation,         &threshold_operation,  NULL};
+    &where_operation,         &threshold_operation,  nullptr};
 
 weft_value weft_less(weft_value a, weft_value b)
 {

@@ -6,7 +6,7 @@
 
 static int one_axis(struct weft_call *call, int argument, const struct shape *shape)
 {
-    int order[WEFT_MAX_RANK] = {0};
+    int order[WEFT_MAX_RANK] = {};
     if (call->arguments[argument].count != 1)
         call_refuse(call, argument, "expected one axis, got %d", call->arguments[argument].count);
     call_axes(call, argument, shape, order);
@@ -41,7 +41,7 @@ static const struct value *operated(struct weft_call *call, int argument, const 
     if (pipeline->generation != generation) {
         pipeline_fail(pipeline, WEFT_INVALID, "%s: the operator reset the pipeline",
                       call->operation->name);
-        return NULL;
+        return nullptr;
     }
     pipeline->step = step;
     const struct value *result = call_resolve(call, argument, built, ACCEPTS_ANY_TYPE);
@@ -73,12 +73,12 @@ static weft_value lower_adjacent_difference(struct weft_call *call)
     }
     const struct value *neighbours = value_reindexed(pipeline, x, shifted);
     if (!pipeline_ok(pipeline))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     const struct value *differences = call_has(call, DIFFERENCE)
                                           ? operated(call, DIFFERENCE, x, neighbours)
                                           : fieldwise_difference(pipeline, x, neighbours);
     if (!pipeline_ok(pipeline))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     node_id at = node_coordinate(pipeline, &shape, axis);
     node_id edge = node_binary(pipeline, PRIMITIVE_equal, at,
                                size_like(pipeline, at, left ? 0 : shape.sizes[axis] - 1));
@@ -103,7 +103,7 @@ static node_id flattened(weft_pipeline *pipeline, node_id x)
     struct shape shape = node_shape(pipeline, x);
     struct shape signal = signal_shape(shape_length(&shape));
     if (signal.sizes[0] == 0)
-        return node_literal(pipeline, node_type(pipeline, x), &signal, (union scalar){0});
+        return node_literal(pipeline, node_type(pipeline, x), &signal, (union scalar){});
     return node_reshape(pipeline, x, &signal);
 }
 
@@ -120,7 +120,7 @@ static weft_value lower_cumsum(struct weft_call *call)
     bool narrow =
         !type_is_float(x->type) && !type_is_float(type) && scalar_size(type_scalar(type)) < 8;
     enum scalar_type work = narrow ? type_scalar(type) : accumulator_type(x->type);
-    struct value *result = value_create(pipeline, type, NULL);
+    struct value *result = value_create(pipeline, type, nullptr);
     for (int i = 0; result && i < result->leaf_count; i++) {
         node_id leaf = narrow ? node_wrap(pipeline, x->leaves[i].node, work)
                               : node_computable(pipeline, x->leaves[i].node);
@@ -140,7 +140,7 @@ static node_id final_count(weft_pipeline *pipeline, node_id counts)
                                all_axes(&shape));
     node_id last = node_binary(pipeline, PRIMITIVE_equal, at, size_like(pipeline, at, length - 1));
     return node_scatter(pipeline, counts, literal_like(pipeline, counts, 0), last,
-                        &(struct shape){0});
+                        &(struct shape){});
 }
 
 static weft_value lower_select(struct weft_call *call)
@@ -154,8 +154,7 @@ static weft_value lower_select(struct weft_call *call)
     struct value *result = value_of_zeros(pipeline, x, &signal);
     if (!result || signal.sizes[0] == 0) {
         if (result)
-            result->count =
-                node_literal(pipeline, SCALAR_i64, &(struct shape){0}, (union scalar){0});
+            result->count = node_literal(pipeline, SCALAR_i64, &(struct shape){}, (union scalar){});
         return call_result(call, result);
     }
     bool narrow = signal.sizes[0] <= INT32_MAX;
@@ -170,7 +169,7 @@ static weft_value lower_select(struct weft_call *call)
     return call_result(call, result);
 }
 
-static const char *const side_choices[] = {"left", "right", NULL};
+static const char *const side_choices[] = {"left", "right", nullptr};
 
 static const weft_operation adjacent_difference_operation = {
     "adjacent_difference",
@@ -196,7 +195,7 @@ static const weft_operation select_operation = {
     lower_select};
 
 const weft_operation *const parallel_family[] = {&adjacent_difference_operation, &cumsum_operation,
-                                                 &select_operation, NULL};
+                                                 &select_operation, nullptr};
 
 weft_value weft_adjacent_difference(weft_value x, const weft_adjacent_options *options)
 {
@@ -205,7 +204,7 @@ weft_value weft_adjacent_difference(weft_value x, const weft_adjacent_options *o
         pass_value(x),
         pass_option(chosen.side),
         pass_axes(&chosen.axis),
-        {.given = chosen.difference.build != NULL, .user_operator = chosen.difference}};
+        {.given = chosen.difference.build != nullptr, .user_operator = chosen.difference}};
     return apply_operation(&adjacent_difference_operation, arguments);
 }
 

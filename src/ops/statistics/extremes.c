@@ -69,7 +69,7 @@ static weft_value lower_one_extreme(struct weft_call *call, enum combine combine
 {
     struct reduction reduction;
     if (!extremes_begin(&reduction, call))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     if (wanted == WANTS_INDEX)
         return call_result(call,
                            reduction_value(&reduction, position(&reduction, combine), WEFT_I64));
@@ -85,7 +85,7 @@ weft_value lower_minmax(struct weft_call *call)
 {
     struct reduction reduction;
     if (!extremes_begin(&reduction, call))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     struct part least = {"min", extreme(&reduction, COMBINE_MIN)};
     return two_parts(call, least, (struct part){"max", extreme(&reduction, COMBINE_MAX)});
 }

@@ -11,10 +11,10 @@ weft_value lower_sum(struct weft_call *call)
 {
     struct reduction reduction;
     if (!reduction_begin(&reduction, call, 1, 1, ACCEPTS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     weft_type elements = reduction.operands[0].array->type;
-    struct value *result =
-        value_create(call->pipeline, call_sum_type(call, 1 + OPTION_RESULT_TYPE, elements), NULL);
+    struct value *result = value_create(
+        call->pipeline, call_sum_type(call, 1 + OPTION_RESULT_TYPE, elements), nullptr);
     for (int i = 0; result && i < result->leaf_count; i++) {
         node_id sum =
             reduced(&reduction, selected(&reduction, i), accumulator_type(elements), COMBINE_ADD);
@@ -40,11 +40,11 @@ weft_value lower_mean(struct weft_call *call)
 {
     struct reduction reduction;
     if (!reduction_begin(&reduction, call, 1, 1, ACCEPTS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     weft_type type =
         call_result_type(call, 1 + OPTION_RESULT_TYPE,
                          operand_is_complex(&reduction.operands[0]) ? WEFT_CF64 : WEFT_F64);
-    struct value *result = value_create(call->pipeline, type, NULL);
+    struct value *result = value_create(call->pipeline, type, nullptr);
     for (int i = 0; result && i < result->leaf_count; i++)
         result->leaves[i].node = number_as(
             call->pipeline, mean_of(&reduction, selected(&reduction, i)), type_real(type));
@@ -106,7 +106,7 @@ weft_value lower_std(struct weft_call *call)
 {
     struct reduction reduction;
     if (!reduction_begin(&reduction, call, 1, 1, ACCEPTS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     node_id total = variance(&reduction, 0);
     if (operand_is_complex(&reduction.operands[0]))
         total = node_binary(call->pipeline, PRIMITIVE_add, total, variance(&reduction, 1));
@@ -119,7 +119,7 @@ weft_value lower_count_nonzero(struct weft_call *call)
     weft_pipeline *pipeline = call->pipeline;
     struct reduction reduction;
     if (!reduction_begin(&reduction, call, 1, 1, ACCEPTS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     node_id flags = selected(&reduction, 0);
     if (reduction.operands[0].array->type != WEFT_BOOL)
         flags = node_nonzero(pipeline, flags);

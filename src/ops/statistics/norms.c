@@ -73,7 +73,7 @@ static weft_value lower_any_norm(struct weft_call *call, int operand_count, bool
 {
     struct reduction reduction;
     if (!reduction_begin(&reduction, call, operand_count, operand_count + 1, ACCEPTS_COMPLEX))
-        return call_result(call, NULL);
+        return call_result(call, nullptr);
     node_id norm =
         norm_of(&reduction, operand_count == 2 ? distances(&reduction) : magnitudes(&reduction, 0));
     if (relative)

@@ -34,7 +34,7 @@ static uint32_t reduced_axes(struct weft_call *call, int first_option, const str
     }
     if (per != WEFT_PER_ARRAY)
         call_refuse(call, first_option + OPTION_PER, "expected either this or axis, got both");
-    return call_axes(call, first_option + OPTION_AXIS, shape, NULL);
+    return call_axes(call, first_option + OPTION_AXIS, shape, nullptr);
 }
 
 bool reduction_begin(struct reduction *reduction, struct weft_call *call, int operand_count,
@@ -58,7 +58,7 @@ bool reduction_begin(struct reduction *reduction, struct weft_call *call, int op
         return false;
     /* A node refuses a broadcast shape whose length overflows. */
     struct shape group = shape_without(&reduction->shape, ~reduction->axes);
-    if (node_literal(call->pipeline, SCALAR_u8, &group, (union scalar){0}) == NO_NODE)
+    if (node_literal(call->pipeline, SCALAR_u8, &group, (union scalar){}) == NO_NODE)
         return false;
     reduction->length = shape_length(&group);
     return true;
@@ -90,7 +90,7 @@ static node_id reduced_with(const struct reduction *reduction, node_id x, node_i
 {
     struct shape shape = result_shape(reduction);
     if (shape_length(&reduction->shape) == 0)
-        return node_literal(reduction->pipeline, type, &shape, (union scalar){0});
+        return node_literal(reduction->pipeline, type, &shape, (union scalar){});
     if (reduction->axes == 0)
         return node_convert(reduction->pipeline, positions == NO_NODE ? x : positions, type);
     return node_reduce(reduction->pipeline, x, positions, type, combine, reduction->axes);

@@ -2,7 +2,7 @@
 
 #include "ops/statistics/lowerings.h"
 
-static const char *const per_choices[] = {"array", "channel", "image", NULL};
+static const char *const per_choices[] = {"array", "channel", "image", nullptr};
 
 // clang-format off
 #define REDUCTION_OPTIONS \
@@ -69,7 +69,7 @@ const weft_operation *const statistics_family[] = {&sum_operation,
                                                    &norm_operation,
                                                    &norm_difference_operation,
                                                    &norm_relative_operation,
-                                                   NULL};
+                                                   nullptr};
 
 static weft_value apply_reduction(const weft_operation *operation, int count,
                                   const weft_argument *own, const weft_reduce_options *options)

@@ -23,7 +23,7 @@ static int parse_architecture(const char *word, size_t length)
     const char *digits = strncasecmp(word, "sm_", 3) == 0 ? word + 3 : word;
     size_t count = strspn(digits, "0123456789");
     bool sound = digits + count == word + length && count >= 2 && count <= 3;
-    return sound ? (int)strtol(digits, NULL, 10) : 0;
+    return sound ? (int)strtol(digits, nullptr, 10) : 0;
 }
 
 static weft_status add_architecture(struct builder *builder, int architecture, weft_error *error)
@@ -114,7 +114,7 @@ weft_status weft_bundle_build(weft_bundle **bundle, const weft_bundle_program *p
                               const char *architectures, weft_error *error)
 {
     if (bundle)
-        *bundle = NULL;
+        *bundle = nullptr;
     if (!bundle || !programs || count < 1 || !architectures)
         return fail(error, WEFT_INVALID,
                     "building needs a place for the bundle, programs and architectures");
@@ -124,7 +124,7 @@ weft_status weft_bundle_build(weft_bundle **bundle, const weft_bundle_program *p
     for (int i = 0; i < count && !status; i++)
         status = blame_port(add_program(&builder, &programs[i], error), "program", programs[i].name,
                             i, error);
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     if (!status)
         status = format_write(&builder.draft, &bytes, &size, error);

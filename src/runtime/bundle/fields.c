@@ -29,7 +29,7 @@ void write_numbers_field(struct field_writer *writer, const char *key, const int
 {
     int size = 0;
     for (int i = 0; i < count; i++)
-        size += (i > 0) + snprintf(NULL, 0, "%" PRId64, numbers[i]);
+        size += (i > 0) + snprintf(nullptr, 0, "%" PRId64, numbers[i]);
     fprintf(writer->out, "%s %d:", key, size);
     for (int i = 0; i < count; i++)
         fprintf(writer->out, "%s%" PRId64, i ? " " : "", numbers[i]);

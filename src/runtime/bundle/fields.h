@@ -3,7 +3,6 @@
 #ifndef WEFT_RUNTIME_BUNDLE_FIELDS_H
 #define WEFT_RUNTIME_BUNDLE_FIELDS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

@@ -20,7 +20,7 @@ static void write_input(struct field_writer *writer, const weft_port *input)
     write_text_field(writer, "type", weft_type_name(layout->type));
     write_numbers_field(writer, "shape", layout->shape, layout->rank);
     write_numbers_field(writer, "strides", layout->strides, layout->rank);
-    write_text_field(writer, "axes", layout->axes[0] ? layout->axes : NULL);
+    write_text_field(writer, "axes", layout->axes[0] ? layout->axes : nullptr);
 }
 
 static void write_output(struct field_writer *writer, const weft_bundle_output *output)
@@ -67,7 +67,7 @@ static void write_kernels(struct field_writer *writer, const weft_bundle *bundle
 
 weft_status format_write(const weft_bundle *bundle, char **bytes, size_t *size, weft_error *error)
 {
-    struct field_writer writer = {0};
+    struct field_writer writer = {};
     writer.out = open_memstream(&writer.bytes, &writer.size);
     if (!writer.out)
         return fail_no_memory(error);
@@ -99,10 +99,10 @@ static const char *read_copy(struct reading *reading, const char *key, size_t *s
 {
     struct field field;
     if (!read_field(&reading->fields, key, &field))
-        return NULL;
+        return nullptr;
     char *copy = allocate(reading, field.size + 1, 1);
     *size = field.size;
-    return copy ? memcpy(copy, field.value, field.size) : NULL;
+    return copy ? memcpy(copy, field.value, field.size) : nullptr;
 }
 
 static const char *read_text(struct reading *reading, const char *key)
@@ -135,7 +135,7 @@ static bool read_layout(struct reading *reading, weft_view *layout)
     int strides = read_numbers(reading, "strides", layout->strides, WEFT_MAX_RANK, -1);
     const char *axes = read_text(reading, "axes");
     int letters = snprintf(layout->axes, sizeof layout->axes, "%s", axes ? axes : "");
-    return strides == layout->rank && letters <= WEFT_MAX_RANK && !weft_view_check(layout, NULL);
+    return strides == layout->rank && letters <= WEFT_MAX_RANK && !weft_view_check(layout, nullptr);
 }
 
 static bool read_program(struct reading *reading, weft_bundle_program *program, weft_port **inputs,
@@ -147,7 +147,7 @@ static bool read_program(struct reading *reading, weft_bundle_program *program, 
     program->outputs = *outputs;
     for (const char *name; (name = read_text(reading, "input")); program->input_count++) {
         weft_port *input = (*inputs)++;
-        input->name = *name ? name : NULL;
+        input->name = *name ? name : nullptr;
         if (!read_layout(reading, &input->layout))
             return false;
     }
@@ -231,7 +231,7 @@ weft_status format_read_kernels(weft_bundle *bundle, struct field_reader *rest, 
 {
     struct reading reading = {.arena = &bundle->arena};
     bool sound = read_part(rest, &reading.fields) && rest->at == rest->end;
-    const char *version = sound ? read_text(&reading, "weft") : NULL;
+    const char *version = sound ? read_text(&reading, "weft") : nullptr;
     if (!version)
         return verdict(&reading, false, error);
     if (strcmp(version, weft_version()) != 0)

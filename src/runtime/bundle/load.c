@@ -17,7 +17,7 @@ static bool runs_on(int architecture, const struct gpu *gpu)
 static weft_status choose_architecture(const weft_bundle *bundle, const struct gpu *gpu,
                                        int *architecture, weft_error *error)
 {
-    const struct bundled_kernel *best = NULL;
+    const struct bundled_kernel *best = nullptr;
     for (int i = 0; i < bundle->contents.kernel_count; i++) {
         const struct bundled_kernel *kernel = &bundle->kernels[i];
         if (runs_on(kernel->architecture, gpu) &&
@@ -44,11 +44,11 @@ weft_device weft_bundle_device(const weft_bundle *bundle)
 {
     int count = 0, architecture;
     if (bundle && bundle->kernels)
-        gpu_count(&count, NULL);
+        gpu_count(&count, nullptr);
     for (int index = 0; index < count; index++) {
         struct gpu gpu;
-        if (!gpu_describe(&gpu, index, NULL) &&
-            !choose_architecture(bundle, &gpu, &architecture, NULL))
+        if (!gpu_describe(&gpu, index, nullptr) &&
+            !choose_architecture(bundle, &gpu, &architecture, nullptr))
             return (weft_device){WEFT_CUDA, index};
     }
     return (weft_device){WEFT_CPU, 0};
@@ -87,7 +87,7 @@ weft_status weft_bundle_prepare(const weft_bundle *bundle, const char *name, wef
                                 weft_plan **plan, weft_error *error)
 {
     if (plan)
-        *plan = NULL;
+        *plan = nullptr;
     if (!plan || !name)
         return fail(error, WEFT_INVALID, "%s is NULL", plan ? "name" : "plan");
     weft_status status = load_kernels(bundle, stream, error);

@@ -13,7 +13,7 @@ const struct bundled_kernel *bundle_kernel(const weft_bundle *bundle, struct dig
     for (int i = 0; i < bundle->contents.kernel_count; i++)
         if (digest_equal(bundle->kernels[i].key, key))
             return &bundle->kernels[i];
-    return NULL;
+    return nullptr;
 }
 
 static weft_status expect_kernel(const char *source, void *bundle, weft_error *error)
@@ -84,10 +84,10 @@ weft_status weft_bundle_from_bytes(weft_bundle **bundle, const void *bytes, size
                                    weft_error *error)
 {
     if (bundle)
-        *bundle = NULL;
+        *bundle = nullptr;
     if (!bundle || !bytes)
         return fail(error, WEFT_INVALID, "%s is NULL", bundle ? "bytes" : "bundle");
-    return make_bundle(bundle, bytes, size, NULL, true, error);
+    return make_bundle(bundle, bytes, size, nullptr, true, error);
 }
 
 /* False, with errno set, when it cannot. The caller frees `*bytes` in any case. */
@@ -109,10 +109,10 @@ static weft_status open_file(weft_bundle **bundle, const char *path, bool with_k
                              weft_error *error)
 {
     if (bundle)
-        *bundle = NULL;
+        *bundle = nullptr;
     if (!bundle || !path)
         return fail(error, WEFT_INVALID, "%s is NULL", bundle ? "path" : "bundle");
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *file = fopen(path, "rbe");
     weft_status status = file && read_whole(file, &bytes, &size)
@@ -145,7 +145,7 @@ void weft_bundle_destroy(weft_bundle *bundle)
 
 const weft_bundle_contents *weft_bundle_describe(const weft_bundle *bundle)
 {
-    return bundle ? &bundle->contents : NULL;
+    return bundle ? &bundle->contents : nullptr;
 }
 
 const weft_bundle_program *weft_bundle_find(const weft_bundle *bundle, const char *name)
@@ -153,5 +153,5 @@ const weft_bundle_program *weft_bundle_find(const weft_bundle *bundle, const cha
     for (int i = 0; bundle && name && i < bundle->contents.program_count; i++)
         if (strcmp(bundle->contents.programs[i].name, name) == 0)
             return &bundle->contents.programs[i];
-    return NULL;
+    return nullptr;
 }

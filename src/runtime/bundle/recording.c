@@ -41,7 +41,7 @@ static weft_status record_input(weft_pipeline *pipeline, weft_device device, con
     if (input->name && !*input->name)
         return fail(error, WEFT_INVALID, "expected a name or NULL, got an empty name");
     layout.device = device;
-    layout.allocation = layout.data = NULL;
+    layout.allocation = layout.data = nullptr;
     layout.allocation_size = 0;
     named->name = input->name;
     named->value = weft_input(pipeline, input->name ? input->name : "(unnamed)", &layout);

@@ -1,5 +1,5 @@
 # A user's project. WAY says how it gets weft, and SOURCE where weft's sources are.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C CXX)
 
 if(WAY STREQUAL subdirectory)

@@ -54,7 +54,7 @@ INLINE void TYPED(apply)(const struct formula_move *move, FLOATS *x, int64_t at,
 
 INLINE void TYPED(run_blocks)(void *out, const struct formula *formula, int64_t at, int64_t blocks)
 {
-    FLOATS x[BLOCKS_AT_ONCE * BLOCK_VECTORS(WORK)] = {0};
+    FLOATS x[BLOCKS_AT_ONCE * BLOCK_VECTORS(WORK)] = {};
     FOR_ENDS(LOAD)
     for (int i = 0; i < formula->count; i++)
         TYPED(apply)(&formula->moves[i], x, at, blocks);

@@ -33,7 +33,7 @@ static void absolute_i16_loop(void *out, const struct operand *in, int64_t count
         EACH_VECTOR(i16, i)
         {
             bits a = (bits)load_i16_i16(BLOCK_OF(i16, x, at) + i);
-            put_i16((i16 *)out + at + i, (i16s)WIDE(max_epi16)(a, WIDE(subs_epi16)((bits){0}, a)));
+            put_i16((i16 *)out + at + i, (i16s)WIDE(max_epi16)(a, WIDE(subs_epi16)((bits){}, a)));
         }
     }
 }

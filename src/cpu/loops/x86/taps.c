@@ -30,7 +30,7 @@
     INLINE T##s wrapped_##T(T##s x, int size, bool is_signed)                                      \
     {                                                                                              \
         int excess = 8 * ((int)sizeof(T) - size);                                                  \
-        return is_signed ? (T##s)((U##s)x << excess) >> excess : x & (T)((U)-1 >> excess);         \
+        return is_signed ? (T##s)((U##s)x << excess) >> excess : x & (T)((U) - 1 >> excess);       \
     }
 DEFINE_INTEGER(u8, u8, min_epu8, max_epu8)
 DEFINE_INTEGER(u16, u16, min_epu16, max_epu16)
@@ -58,15 +58,13 @@ INLINE f32s take_MAX_f32(f32s x, f32s so_far)
     return maxima_f32(x, so_far);
 }
 
-INLINE f32s shifted_f32(f32s x, int shift, bool to_even)
+INLINE f32s shifted_f32(f32s x, int, bool)
 {
-    (void)shift, (void)to_even;
     return x;
 }
 
-INLINE f32s wrapped_f32(f32s x, int size, bool is_signed)
+INLINE f32s wrapped_f32(f32s x, int, bool)
 {
-    (void)size, (void)is_signed;
     return x;
 }
 
@@ -174,7 +172,7 @@ INLINE void sum_pairs(u16s *sums, const struct taps *taps, const struct pairs *p
             EACH_VECTOR(i) sums[i] = shifted_##SUM(sums[i], taps->shift, false);                   \
         }                                                                                          \
         if (sizeof(TO) < sizeof(SUM) && taps->wraps) {                                             \
-            EACH_VECTOR(i) sums[i] = wrapped_##SUM(sums[i], sizeof(TO), (TO)-1 < (TO)1);           \
+            EACH_VECTOR(i) sums[i] = wrapped_##SUM(sums[i], sizeof(TO), (TO) - 1 < (TO)1);         \
         }                                                                                          \
         UNROLLED                                                                                   \
         for (int64_t i = 0; i < blocks; i++)                                                       \
@@ -193,9 +191,9 @@ INLINE void sum_pairs(u16s *sums, const struct taps *taps, const struct pairs *p
             sizeof(FROM) == 1 && sizeof(SUM) == 2 && !taps.partial && pair_up(&pairs, &taps);      \
         int64_t at = 0;                                                                            \
         for (; blocks > 1 && at + (blocks - 1) * BLOCK < count; at += blocks * BLOCK)              \
-            blocks_##name(out, &taps, paired ? &pairs : NULL, at, blocks);                         \
+            blocks_##name(out, &taps, paired ? &pairs : nullptr, at, blocks);                      \
         for (; at < count; at += BLOCK)                                                            \
-            blocks_##name(out, &taps, paired ? &pairs : NULL, at, 1);                              \
+            blocks_##name(out, &taps, paired ? &pairs : nullptr, at, 1);                           \
     }
 #define DEFINE_TAPS(combine, FROM, SUM, TO)                                                        \
     DEFINE_NAMED(combine, FROM, SUM, TO, combine##_##FROM##_##SUM##_##TO)

@@ -11,12 +11,12 @@ static total_loop *any_sum_u8, *any_minimum_f64, *any_maximum_f64;
 static void sum_u8(struct total *total, const void *values, const i64 *positions, int64_t count)
 {
     const u8 *in = values;
-    u64s sums = {0};
+    u64s sums = {};
     int64_t at = 0;
     for (; at + BLOCK <= count; at += BLOCK) {
         UNROLLED
         for (int i = 0; i < BLOCK; i += VECTOR)
-            sums += (u64s)WIDE(sad_epu8)((bits)load_u8_u8(in + at + i), (bits){0});
+            sums += (u64s)WIDE(sad_epu8)((bits)load_u8_u8(in + at + i), (bits){});
     }
     for (int i = 0; i < LANES(u64); i++)
         total->value.as_u64 += sums[i];
@@ -52,7 +52,7 @@ DEFINE_EXTREME(maximum, -)
 
 /* These move whole parts of 16 bytes: up by `count`, with zeros behind, and the last to all. */
 #ifdef __AVX512BW__
-#define PARTS_UP(x, count) _mm512_alignr_epi64((bits)(x), (bits){0}, 8 - 2 * (count))
+#define PARTS_UP(x, count) _mm512_alignr_epi64((bits)(x), (bits){}, 8 - 2 * (count))
 #define LAST_PART(x) _mm512_shuffle_i64x2((bits)(x), (bits)(x), 0xFF)
 #else
 #define PARTS_UP(x, count)                                                                         \

@@ -46,7 +46,7 @@ typedef __m128i half_bits;
     /* Subtracting 0 keeps the sign of a zero; adding it would not. */                             \
     INLINE T##s all_##T(T value)                                                                   \
     {                                                                                              \
-        return value - (T##s){0};                                                                  \
+        return value - (T##s){};                                                                   \
     }
 FOR_NUMBERS(DEFINE_VECTOR, _)
 
@@ -63,7 +63,7 @@ FOR_NUMBERS(DEFINE_VECTOR, _)
     }                                                                                              \
     INLINE T##s absolutes_##T(T##s x)                                                              \
     {                                                                                              \
-        return (T##s)((U##s)x & ((U)-1 >> 1));                                                     \
+        return (T##s)((U##s)x & ((U) - 1 >> 1));                                                   \
     }                                                                                              \
     INLINE T##s square_roots_##T(T##s x)                                                           \
     {                                                                                              \
@@ -199,7 +199,7 @@ INLINE void store_i32_u8(u8 *to, const i32s *block)
         UNROLLED                                                                                   \
         for (int i = 0; i < BLOCK_VECTORS(f32); i++) {                                             \
             whole[i] = (i32s)WIDE(cvtps_epi32)(WIDE(min_ps)(all_f32(most), block[i]));             \
-            if ((T)-1 < 0)                                                                         \
+            if ((T) - 1 < 0)                                                                       \
                 whole[i] &= block[i] == block[i];                                                  \
         }                                                                                          \
         store_i32_##T(to, whole);                                                                  \
@@ -228,7 +228,7 @@ INLINE i32s joined(half_bits low, half_bits high)
     }                                                                                              \
     INLINE half_bits rounded_for_##T(f64s x)                                                       \
     {                                                                                              \
-        x = (T)-1 < 0 ? (f64s)((i64s)x & (x == x)) : x;                                            \
+        x = (T) - 1 < 0 ? (f64s)((i64s)x & (x == x)) : x;                                          \
         return WIDE(cvtpd_epi32)(WIDE(min_pd)(all_f64(most), x));                                  \
     }                                                                                              \
     INLINE void store_f64_##T(T *to, const f64s *block)                                            \
