@@ -11,12 +11,13 @@
 /* Reads one byte beyond the limit at most, which is enough for the library to refuse it. */
 static bool read_program_file(struct task *task, const char *path)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    bool is_piped = strcmp(path, "-") == 0;
+    FILE *file = is_piped ? stdin : fopen(path, "rb");
     task->text = file ? allocate(WEFT_MAX_TEXT_SIZE + 2, 1) : nullptr;
     if (task->text)
         task->size = fread(task->text, 1, WEFT_MAX_TEXT_SIZE + 1, file);
     bool done = (file && !ferror(file)) || work_failed("cannot read %s: %s", path, strerror(errno));
-    if (file && file != stdin)
+    if (file && !is_piped)
         fclose(file);
     return done && task->text;
 }

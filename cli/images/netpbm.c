@@ -75,8 +75,9 @@ VipsImage *read_netpbm(VipsSource *source)
     int channels = form == PLAIN_COLOUR ? 3 : 1;
     skip_comment(&text);
     if (width < 1 || height < 1 || VIPS_MAX(width, height) > VIPS_MAX_COORD || most < 1 ||
-        most > UINT16_MAX || text.at == text.end || !isspace(*text.at++))
+        most > UINT16_MAX || text.at == text.end || !isspace(*text.at))
         return damaged("the header is wrong");
+    text.at++;
     int64_t least_size =
         (int64_t)height * (form == PACKED_BITS ? (width + 7) / 8 : width * channels);
     if (text.end - text.at < least_size)

@@ -235,7 +235,7 @@ static bool fill_whole(struct kernel *kernel, const struct instruction *instruct
     enum { MOST_JOINED_TAPS = 6 };
     const struct window *window = instruction->window;
     const double *weights = window->weights;
-    double products[MAX_TAPS];
+    double products[MAX_TAPS] = {};
     if (window->separable) {
         int count = 0;
         for (int i = 0; i < window->height * window->width; i++) {

@@ -18,7 +18,8 @@ struct shape default_shape(int rank, const int64_t *sizes)
     struct shape shape = {.rank = rank};
     for (int axis = 0; axis < rank; axis++)
         shape.sizes[axis] = sizes[axis];
-    memcpy(shape.roles, roles[rank] ? roles[rank] : "________", (size_t)rank);
+    const char *named = roles[rank];
+    memcpy(shape.roles, named ? named : "________", (size_t)rank);
     return shape;
 }
 

@@ -81,7 +81,6 @@ real working_error(weft_type type)
 
 static real decode_16_bits(struct format format, unsigned bits)
 {
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): at most 11 digits
     int unit = 1 << (format.digits - 1);
     int exponent = (int)(bits & 0x7fff) / unit;
     int fraction = (int)bits % unit;

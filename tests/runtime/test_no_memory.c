@@ -8,7 +8,9 @@ static long allowed = -1; /* before one fails; negative for no limit */
 
 static bool may_allocate(void)
 {
-    return allowed < 0 || allowed-- > 0;
+    if (allowed < 0)
+        return true;
+    return allowed-- > 0;
 }
 
 void *__real_malloc(size_t size);

@@ -115,10 +115,12 @@ static weft_status open_file(weft_bundle **bundle, const char *path, bool with_k
     char *bytes = nullptr;
     size_t size = 0;
     FILE *file = fopen(path, "rbe");
+    // NOLINTBEGIN(clang-analyzer-unix.Errno): realloc and fread set it when they fail
     weft_status status = file && read_whole(file, &bytes, &size)
                              ? make_bundle(bundle, bytes, size, path, with_kernels, error)
                              : fail(error, errno == ENOMEM ? WEFT_NO_MEMORY : WEFT_BAD_BUNDLE,
                                     "cannot read %.400s: %s", path, strerror(errno));
+    // NOLINTEND(clang-analyzer-unix.Errno)
     free(bytes);
     if (file)
         fclose(file);
