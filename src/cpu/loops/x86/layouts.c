@@ -1,4 +1,4 @@
-/* Pixels of three small fields, transposes, and stores that pass the caches. */
+/* Pixels of three fields, transposes, and stores that pass the caches. */
 #include "base/sizes.h"
 #include "cpu/loops/x86/vectors.h"
 
@@ -10,7 +10,7 @@ struct thirds {
     u8s to[3];       /* and the reverse */
 };
 
-static struct thirds thirds[2]; /* for fields of 1 and of 2 bytes */
+static struct thirds thirds[SIZE_CLASSES];
 
 static void fill_thirds(struct thirds *table, int size)
 {
@@ -36,7 +36,7 @@ INLINE bits blend_where(u8s fields, u8 field, bits there, bits elsewhere)
 
 INLINE void split_three(char *const *given, const char *pixels, int64_t count, int size)
 {
-    const struct thirds table = thirds[size - 1];
+    const struct thirds table = thirds[size_class(size)];
     char *const planes[] = {given[0], given[1], given[2]};
     for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
         bits parts[3];
@@ -75,7 +75,7 @@ INLINE void put_parts(u8 *to, const bits *parts)
 
 INLINE void merge_three(char *pixels, const struct operand *given, int64_t count, int size)
 {
-    const struct thirds table = thirds[size - 1];
+    const struct thirds table = thirds[size_class(size)];
     const struct operand planes[] = {given[0], given[1], given[2]};
     for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
         bits mixed[3], parts[3];
@@ -104,6 +104,8 @@ INLINE void merge_three(char *pixels, const struct operand *given, int64_t count
     }
 DEFINE_THREE(1)
 DEFINE_THREE(2)
+DEFINE_THREE(4)
+DEFINE_THREE(8)
 
 /* Each 16 bytes of the vectors hold a square, which rounds of interleaving transpose. */
 #define DEFINE_TRANSPOSE(T, unit)                                                                  \
@@ -154,18 +156,20 @@ static void stream(char *to, const char *from, int64_t size)
         memcpy(to + end, from + end, (size_t)(size - end));
 }
 
+#define ENTER_THREE(size)                                                                          \
+    fill_thirds(&thirds[size_class(size)], size);                                                  \
+    loops->splits[size_class(size)][3] = split_three_##size;                                       \
+    loops->merges[size_class(size)][3] = merge_three_##size;
 #define ENTER_TRANSPOSE(T, unit) loops->transposes[size_class(sizeof(T))] = transpose_##T;
 
 void VARIANT(override_layouts)(struct loops *loops)
 {
-    fill_thirds(&thirds[0], 1);
-    fill_thirds(&thirds[1], 2);
-    loops->splits[0][3] = split_three_1;
-    loops->merges[0][3] = merge_three_1;
-    /* AVX-512 permutes 16-bit elements across a whole vector, as the compiler knows. */
+    ENTER_THREE(1)
+    /* AVX-512 permutes wider elements across a whole vector, as the compiler knows. */
     if (VECTOR < 64) {
-        loops->splits[1][3] = split_three_2;
-        loops->merges[1][3] = merge_three_2;
+        ENTER_THREE(2)
+        ENTER_THREE(4)
+        ENTER_THREE(8)
     }
     TRANSPOSES(ENTER_TRANSPOSE)
     loops->stream = stream;
