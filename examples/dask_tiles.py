@@ -34,7 +34,7 @@ def tiled_edges(photo: Any) -> Any:
 def random_photo(side: int) -> Any:
     """Each tile is made by the worker that needs it, as one of a Zarr file would be read."""
     tile = -(-side // TILES_PER_SIDE)
-    generator: Any = dask.array.random.default_rng(1)
+    generator = dask.array.random.default_rng(1)
     return generator.integers(0, 256, (side, side, 3), dtype="uint8", chunks=(tile, tile, 3))
 
 
@@ -44,8 +44,7 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="also run the image whole, here")
     arguments = parser.parse_args()
     photo = random_photo(arguments.side)
-    cluster: Any = Client
-    with cluster(n_workers=2, threads_per_worker=1, dashboard_address=None):
+    with Client(n_workers=2, threads_per_worker=1, dashboard_address=None):
         mask = tiled_edges(photo)
         print(f"{mask.sum().compute()} pixels lie on edges, in {photo.npartitions} tiles")
         tiled = mask.compute() if arguments.check else None
