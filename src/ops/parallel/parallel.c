@@ -143,6 +143,40 @@ static node_id final_count(weft_pipeline *pipeline, node_id counts)
                         &(struct shape){});
 }
 
+/* How many elements each flag of the mask keeps together: a short last axis over which it is
+ * spread, or else 1. */
+static int64_t kept_together(const struct frame *frame, int argument)
+{
+    enum { MOST_TOGETHER = 8 };
+    int last = (int)frame->shape.rank - 1;
+    if (last < 1 || frame->shape.sizes[last] > MOST_TOGETHER)
+        return 1;
+    struct operand mask = call_mask(frame->call, argument, ACCEPTS_COUNTED);
+    frame_fitting(frame->call, &frame->shape, frame->count, &mask);
+    for (int own = 0; own < mask.shape.rank; own++)
+        if (mask.shape.sizes[own] > 1 && mask.from[own] == last)
+            return 1;
+    return frame->shape.sizes[last];
+}
+
+/* For each element that is kept, how many are kept up to it. Whole pixels are counted where they
+ * can be, since a scan along rows of a few channels would be slow. */
+static node_id running_counts(weft_pipeline *pipeline, node_id flags, int64_t together)
+{
+    struct shape shape = node_shape(pipeline, flags);
+    bool narrow = shape_length(&shape) <= INT32_MAX;
+    uint32_t within = together > 1 ? axis_bit((int)shape.rank - 1) : 0;
+    node_id counts = prefix_sums(pipeline, narrow ? node_wrap(pipeline, flags, SCALAR_i32) : flags,
+                                 narrow ? SCALAR_i32 : SCALAR_i64, all_axes(&shape) & ~within);
+    counts = node_wrap(pipeline, counts, SCALAR_i64);
+    if (!within)
+        return counts;
+    counts = node_with_literal(pipeline, PRIMITIVE_multiply, counts, (double)together);
+    counts = node_with_literal(pipeline, PRIMITIVE_subtract, counts, (double)together - 1);
+    return node_binary(pipeline, PRIMITIVE_add, counts,
+                       node_position(pipeline, SCALAR_i64, &shape, within));
+}
+
 static weft_value lower_select(struct weft_call *call)
 {
     enum { X, MASK };
@@ -157,10 +191,7 @@ static weft_value lower_select(struct weft_call *call)
             result->count = node_literal(pipeline, SCALAR_i64, &(struct shape){}, (union scalar){});
         return call_result(call, result);
     }
-    bool narrow = signal.sizes[0] <= INT32_MAX;
-    node_id counts = prefix_sums(pipeline, narrow ? node_wrap(pipeline, flags, SCALAR_i32) : flags,
-                                 narrow ? SCALAR_i32 : SCALAR_i64, all_axes(&frame.shape));
-    counts = node_wrap(pipeline, counts, SCALAR_i64);
+    node_id counts = running_counts(pipeline, flags, kept_together(&frame, MASK));
     node_id positions = node_with_literal(pipeline, PRIMITIVE_subtract, counts, 1);
     for (int i = 0; i < result->leaf_count; i++)
         result->leaves[i].node =
