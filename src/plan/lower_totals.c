@@ -24,37 +24,86 @@ static struct mapping kept_mapping(const struct mapping *outer, const struct nod
     return mapping;
 }
 
+/* Lowers operand `operand` of a reduction at the `index`th of the elements that it joins. */
+static int32_t lower_element(struct draft *draft, struct context context, const struct node *node,
+                             int operand, int64_t index)
+{
+    const struct shape *shape = &planned_node(draft->planner, node->operands[0])->shape;
+    struct mapping mapping = kept_mapping(&draft->mappings[context.mapping], node, shape);
+    for (int axis = (int)shape->rank - 1; axis >= 0; axis--) {
+        if (node->axes >> axis & 1) {
+            mapping.of[axis].axis = NO_AXIS;
+            mapping.of[axis].fixed = index % shape->sizes[axis];
+            index /= shape->sizes[axis];
+        }
+    }
+    node_id id = node->operands[operand];
+    return lower(draft, context_beneath(draft, context, id, &mapping), id);
+}
+
+static int32_t emit_identity(struct draft *draft, int32_t layer, enum combine combine,
+                             enum scalar_type type)
+{
+    struct instruction identity = instruction_of(DO_LITERAL, type);
+    identity.literal = scalar_identity(combine, type);
+    return draft_emit(draft, layer, &identity);
+}
+
+static int32_t emit_binary(struct draft *draft, int32_t layer, enum primitive primitive,
+                           enum scalar_type type, int32_t a, int32_t b)
+{
+    struct instruction binary = instruction_of(DO_PRIMITIVE, type);
+    binary.primitive = primitive;
+    binary.operands[0] = a;
+    binary.operands[1] = b;
+    return draft_emit(draft, layer, &binary);
+}
+
 /* A reduction of a few elements, such as a pixel's channels, is only a map. */
-static int32_t lower_inline(struct draft *draft, struct context context, const struct node *node)
+static int32_t lower_inline(struct draft *draft, struct context context, const struct node *node,
+                            enum combine combine, enum scalar_type type)
 {
     static const enum primitive joins[] = {[COMBINE_ADD] = PRIMITIVE_add,
                                            [COMBINE_MIN] = PRIMITIVE_minimum,
                                            [COMBINE_MAX] = PRIMITIVE_maximum};
     const struct node *source = planned_node(draft->planner, node->operands[0]);
-    struct mapping mapping = kept_mapping(&draft->mappings[context.mapping], node, &source->shape);
-    struct instruction identity = instruction_of(DO_LITERAL, node->type);
-    identity.literal = scalar_identity(node->combine, node->type);
-    int32_t total = draft_emit(draft, context.layer, &identity);
+    int32_t total = emit_identity(draft, context.layer, combine, type);
     for (int64_t i = 0; i < reduced_length(node, &source->shape); i++) {
-        int64_t rest = i;
-        for (int axis = (int)source->shape.rank - 1; axis >= 0; axis--) {
-            if (node->axes >> axis & 1) {
-                mapping.of[axis].axis = NO_AXIS;
-                mapping.of[axis].fixed = rest % source->shape.sizes[axis];
-                rest /= source->shape.sizes[axis];
-            }
-        }
-        struct instruction widen = instruction_of(DO_CONVERT, node->type);
-        widen.operands[0] = lower(
-            draft, context_beneath(draft, context, node->operands[0], &mapping), node->operands[0]);
-        struct instruction join = instruction_of(DO_PRIMITIVE, node->type);
-        join.primitive = joins[node->combine];
-        join.operands[0] = total;
-        join.operands[1] = source->type == node->type ? widen.operands[0]
-                                                      : draft_emit(draft, context.layer, &widen);
-        total = draft_emit(draft, context.layer, &join);
+        struct instruction widen = instruction_of(DO_CONVERT, type);
+        widen.operands[0] = lower_element(draft, context, node, 0, i);
+        int32_t element =
+            source->type == type ? widen.operands[0] : draft_emit(draft, context.layer, &widen);
+        total = emit_binary(draft, context.layer, joins[combine], type, total, element);
     }
     return total;
+}
+
+/* The least position among the elements that equal their extreme, or are NaN as it then is. */
+static int32_t lower_inline_position(struct draft *draft, struct context context,
+                                     const struct node *node)
+{
+    const struct node *source = planned_node(draft->planner, node->operands[0]);
+    int32_t layer = context.layer;
+    int32_t extreme =
+        lower_inline(draft, context, node,
+                     node->combine == COMBINE_ARGMIN ? COMBINE_MIN : COMBINE_MAX, source->type);
+    int32_t none = emit_identity(draft, layer, COMBINE_MIN, node->type), found = none;
+    for (int64_t i = 0; i < reduced_length(node, &source->shape); i++) {
+        int32_t element = lower_element(draft, context, node, 0, i);
+        int32_t ties = emit_binary(draft, layer, PRIMITIVE_equal, SCALAR_u8, element, extreme);
+        if (scalar_is_float(source->type))
+            ties = emit_binary(
+                draft, layer, PRIMITIVE_bit_or, SCALAR_u8, ties,
+                emit_binary(draft, layer, PRIMITIVE_not_equal, SCALAR_u8, element, element));
+        struct instruction candidate = instruction_of(DO_PRIMITIVE, node->type);
+        candidate.primitive = PRIMITIVE_select;
+        candidate.operands[0] = ties;
+        candidate.operands[1] = lower_element(draft, context, node, 1, i);
+        candidate.operands[2] = none;
+        found = emit_binary(draft, layer, PRIMITIVE_minimum, node->type, found,
+                            draft_emit(draft, layer, &candidate));
+    }
+    return found;
 }
 
 static bool same_domain(const struct planner *planner, const struct node *a, const struct node *b)
@@ -124,9 +173,11 @@ int32_t lower_total(struct draft *draft, struct context context, node_id id)
 {
     const struct node *node = planned_node(draft->planner, id);
     const struct node *source = planned_node(draft->planner, node->operands[0]);
-    if (node->kind == NODE_REDUCE && node->combine <= COMBINE_MAX &&
+    if (node->kind == NODE_REDUCE &&
         reduced_length(node, &source->shape) <= LONGEST_INLINE_REDUCTION)
-        return lower_inline(draft, context, node);
+        return node->combine <= COMBINE_MAX
+                   ? lower_inline(draft, context, node, node->combine, node->type)
+                   : lower_inline_position(draft, context, node);
     if (context.barrier != NO_NODE)
         return draft_block(draft, context, id,
                            "a reduction or a scan must end before this is used");

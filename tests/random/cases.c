@@ -100,6 +100,8 @@ const struct directed_case total_cases[] = {
     {"a=f32:2x9x70x4 m=u8:2x9x70", "select(a, m)"},
     {"a=i16:300x7 m=bool:300x1", "out s = select(a, m); out n = sum(s)"},
     {"a=u8:9x70x3 m=bool:9x70x3 c=u8:3", "out s = select(a, m); out t = select(a, c)"},
+    {"a=f32:9x70x5 m=bool:9x70x5",
+     "out i = argmax(a, axis=[2]); out j = argmin(a, axis=[2], mask=m)"},
     {"a=u8:3000", "a | select(less(a, 0)) | sum"},
     {"a=u8:0x5x3",
      "out s = sum(a, per=channel); out m = mean(a); out c = cumsum(a); out b = box(a, 3)"},

@@ -84,8 +84,8 @@ weft_view spread_mask(const struct operand *mask, const weft_view *layout)
     if (!is_given(mask))
         return everywhere(&one, layout);
     int channels = axis_of(layout, 'C');
-    if (channels < 0 || mask->view.rank == layout->rank)
-        return broadcast(&mask->view, layout);
+    if (channels < 0 || mask->view.rank == layout->rank || is_one_a_channel(&mask->view, layout))
+        return spread(mask, layout);
     weft_view pixels = without_axis(layout, channels);
     weft_view flags = broadcast(&mask->view, &pixels);
     return with_axis(&flags, channels, layout->shape[channels], 'C');
