@@ -111,6 +111,16 @@ int32_t draft_emit(struct draft *draft, int32_t layer, const struct instruction 
     return into->layer.instruction_count++;
 }
 
+int32_t draft_primitive(struct draft *draft, int32_t layer, enum primitive primitive,
+                        enum scalar_type type, const int32_t operands[3])
+{
+    struct instruction instruction = instruction_of(DO_PRIMITIVE, type);
+    instruction.primitive = primitive;
+    for (int i = 0; i < primitive_arity(primitive); i++)
+        instruction.operands[i] = operands[i];
+    return draft_emit(draft, layer, &instruction);
+}
+
 int32_t draft_result(struct draft *draft, int32_t layer, int32_t instruction)
 {
     struct layer *of = &draft->layers[layer].layer;

@@ -108,6 +108,8 @@ int32_t draft_add_layer(struct draft *draft, enum layer_kind kind, struct range 
 int32_t draft_mapping(struct draft *draft, const struct mapping *mapping);
 struct instruction instruction_of(enum instruction_kind kind, enum scalar_type type);
 int32_t draft_emit(struct draft *draft, int32_t layer, const struct instruction *instruction);
+int32_t draft_primitive(struct draft *draft, int32_t layer, enum primitive primitive,
+                        enum scalar_type type, const int32_t operands[3]);
 int32_t draft_result(struct draft *draft, int32_t layer, int32_t instruction);
 
 /* access.c: sets the instruction's source and part for a scalar at `placement`. */

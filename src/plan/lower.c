@@ -86,16 +86,6 @@ static int32_t lower_index(struct draft *draft, struct context context, node_id 
                  node->operands[0]);
 }
 
-static int32_t emit_primitive(struct draft *draft, int32_t layer, enum primitive primitive,
-                              enum scalar_type type, const int32_t operands[3])
-{
-    struct instruction instruction = instruction_of(DO_PRIMITIVE, type);
-    instruction.primitive = primitive;
-    for (int i = 0; i < primitive_arity(primitive); i++)
-        instruction.operands[i] = operands[i];
-    return draft_emit(draft, layer, &instruction);
-}
-
 static int32_t lower_stack(struct draft *draft, struct context context, const struct node *node)
 {
     const node_id *operands = node_details(draft->planner->graph, node);
@@ -116,10 +106,10 @@ static int32_t lower_stack(struct draft *draft, struct context context, const st
         int32_t compared[3] = {emit_position(draft, context, SCALAR_i32, &node->shape, steps)};
         compared[1] = draft_emit(draft, context.layer, &number);
         int32_t choice[3] = {
-            emit_primitive(draft, context.layer, PRIMITIVE_equal, SCALAR_u8, compared), 0, chosen};
+            draft_primitive(draft, context.layer, PRIMITIVE_equal, SCALAR_u8, compared), 0, chosen};
         choice[1] =
             lower(draft, context_beneath(draft, context, operands[i], &mapping), operands[i]);
-        chosen = emit_primitive(draft, context.layer, PRIMITIVE_select, node->type, choice);
+        chosen = draft_primitive(draft, context.layer, PRIMITIVE_select, node->type, choice);
     }
     return chosen;
 }

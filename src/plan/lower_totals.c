@@ -49,16 +49,6 @@ static int32_t emit_identity(struct draft *draft, int32_t layer, enum combine co
     return draft_emit(draft, layer, &identity);
 }
 
-static int32_t emit_binary(struct draft *draft, int32_t layer, enum primitive primitive,
-                           enum scalar_type type, int32_t a, int32_t b)
-{
-    struct instruction binary = instruction_of(DO_PRIMITIVE, type);
-    binary.primitive = primitive;
-    binary.operands[0] = a;
-    binary.operands[1] = b;
-    return draft_emit(draft, layer, &binary);
-}
-
 /* A reduction of a few elements, such as a pixel's channels, is only a map. */
 static int32_t lower_inline(struct draft *draft, struct context context, const struct node *node,
                             enum combine combine, enum scalar_type type)
@@ -73,7 +63,8 @@ static int32_t lower_inline(struct draft *draft, struct context context, const s
         widen.operands[0] = lower_element(draft, context, node, 0, i);
         int32_t element =
             source->type == type ? widen.operands[0] : draft_emit(draft, context.layer, &widen);
-        total = emit_binary(draft, context.layer, joins[combine], type, total, element);
+        total = draft_primitive(draft, context.layer, joins[combine], type,
+                                (int32_t[3]){total, element});
     }
     return total;
 }
@@ -90,18 +81,19 @@ static int32_t lower_inline_position(struct draft *draft, struct context context
     int32_t none = emit_identity(draft, layer, COMBINE_MIN, node->type), found = none;
     for (int64_t i = 0; i < reduced_length(node, &source->shape); i++) {
         int32_t element = lower_element(draft, context, node, 0, i);
-        int32_t ties = emit_binary(draft, layer, PRIMITIVE_equal, SCALAR_u8, element, extreme);
-        if (scalar_is_float(source->type))
-            ties = emit_binary(
-                draft, layer, PRIMITIVE_bit_or, SCALAR_u8, ties,
-                emit_binary(draft, layer, PRIMITIVE_not_equal, SCALAR_u8, element, element));
-        struct instruction candidate = instruction_of(DO_PRIMITIVE, node->type);
-        candidate.primitive = PRIMITIVE_select;
-        candidate.operands[0] = ties;
-        candidate.operands[1] = lower_element(draft, context, node, 1, i);
-        candidate.operands[2] = none;
-        found = emit_binary(draft, layer, PRIMITIVE_minimum, node->type, found,
-                            draft_emit(draft, layer, &candidate));
+        int32_t ties = draft_primitive(draft, layer, PRIMITIVE_equal, SCALAR_u8,
+                                       (int32_t[3]){element, extreme});
+        if (scalar_is_float(source->type)) {
+            int32_t is_nan = draft_primitive(draft, layer, PRIMITIVE_not_equal, SCALAR_u8,
+                                             (int32_t[3]){element, element});
+            ties = draft_primitive(draft, layer, PRIMITIVE_bit_or, SCALAR_u8,
+                                   (int32_t[3]){ties, is_nan});
+        }
+        int32_t position = lower_element(draft, context, node, 1, i);
+        int32_t candidate = draft_primitive(draft, layer, PRIMITIVE_select, node->type,
+                                            (int32_t[3]){ties, position, none});
+        found = draft_primitive(draft, layer, PRIMITIVE_minimum, node->type,
+                                (int32_t[3]){found, candidate});
     }
     return found;
 }
