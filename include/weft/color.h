@@ -16,9 +16,4 @@ typedef struct weft_color_options {
 /* BT.601's luma, without the channel axis. Alpha is ignored, and a grey image passes through. */
 WEFT_API weft_value weft_gray(weft_value image, const weft_color_options *options);
 
-/* Three channels from luma, and from chroma pairs at half its size, rounded up. Chroma is repeated.
- * Takes u8, u16 with its bits at the top, and floats from 0 to 1. */
-WEFT_API weft_value weft_from_nv12(weft_value y, weft_value uv, weft_matrix matrix,
-                                   weft_range range, const weft_color_options *options);
-
 #endif

@@ -25,6 +25,7 @@ extern const weft_operation *const arithmetic_family[];
 extern const weft_operation *const logic_family[];
 extern const weft_operation *const layout_family[];
 extern const weft_operation *const color_family[];
+extern const weft_operation *const video_family[];
 extern const weft_operation *const filter_family[];
 extern const weft_operation *const geometry_family[];
 extern const weft_operation *const statistics_family[];
