@@ -41,4 +41,19 @@ WEFT_API weft_value weft_interleaved(weft_value image);
 /* One channel, without the channel axis. */
 WEFT_API weft_value weft_channel(weft_value image, int64_t index);
 
+enum { WEFT_NEW_CHANNEL = -1 };
+
+typedef struct weft_channels_options {
+    weft_value value; /* of new channels, 0 by default; a list has one for each of the result's */
+    uint64_t reserved[6];
+} weft_channels_options;
+
+/* Result channel i, of up to 8, is the image's order[i], or WEFT_NEW_CHANNEL. A plane is channel 0. */
+WEFT_API weft_value weft_channels(weft_value image, int count, const int64_t *order,
+                                  const weft_channels_options *options);
+/* The channels of a, then b, c and d; the last two may be all zero, for none. A plane or a number
+ * is one channel, and a list is several. Arrays have one type. The channel axis is where the first
+ * array with channels has it, or else last. */
+WEFT_API weft_value weft_merge(weft_value a, weft_value b, weft_value c, weft_value d);
+
 #endif

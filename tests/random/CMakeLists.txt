@@ -1,5 +1,5 @@
-add_library(weft_programs STATIC cases.c draft.c explain.c generate.c trial.c write_elements.c
-                                 write_reductions.c write_spatial.c)
+file(GLOB writers CONFIGURE_DEPENDS write_*.c)
+add_library(weft_programs STATIC cases.c draft.c explain.c generate.c trial.c ${writers})
 target_link_libraries(weft_programs PUBLIC weft_harness)
 
 # All are named, so that the library comes after them on the link line.

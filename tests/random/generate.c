@@ -5,7 +5,7 @@
 #include "random/draft.h"
 #include "support/require.h"
 
-static const struct writer *const families[] = {element_writers, spatial_writers, reduction_writers,
+static const struct writer *const families[] = {element_writers, spatial_writers, reduction_writers, pixel_writers,
                                                 nullptr};
 
 const struct writer *writer_of(const char *operation)

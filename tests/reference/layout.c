@@ -143,6 +143,72 @@ static void channel(const struct call *call, struct verdict *verdict)
     expect_copy(verdict, &plane);
 }
 
+/* With `count` channels: in place of the view's own, or else last. */
+static weft_view with_channels(const weft_view *view, int64_t count)
+{
+    int axis = axis_of(view, 'C');
+    weft_view pixels = without_axis(view, axis);
+    return with_axis(&pixels, axis < 0 ? pixels.rank : axis, count, 'C');
+}
+
+/* The view with its channels on the layout's channel axis. */
+static weft_view channels_as_in(const weft_view *view, const weft_view *layout)
+{
+    int own = view->rank == layout->rank ? axis_of(view, 'C') : -1;
+    int axis = axis_of(layout, 'C');
+    weft_view pixels = without_axis(view, own);
+    weft_view moved = with_axis(&pixels, axis, own < 0 ? 1 : view->shape[own], 'C');
+    moved.strides[axis] = own < 0 ? 0 : view->strides[own];
+    return moved;
+}
+
+static void channels(const struct call *call, struct verdict *verdict)
+{
+    const struct operand *order = &call->operands[1];
+    weft_view layout = with_channels(&call->operands[0].view, length_of(&order->view));
+    weft_view x = channels_as_in(&call->operands[0].view, &layout);
+    weft_view values = spread(option(call, "value"), &layout);
+    int axis = axis_of(&layout, 'C');
+    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
+        struct point from = w.point;
+        from.at[axis] = (int64_t)number_in(order, w.point.at[axis]);
+        for (int part = 0; part < component_count(x.type); part++)
+            expect_exactly(verdict, &w.point, part,
+                           from.at[axis] < 0 ? number_at(&values, &w.point, part)
+                                             : number_at(&x, &from, part));
+    }
+}
+
+static void merge(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *lead = nullptr;
+    int count = 0;
+    for (; count < 4 && is_given(&call->operands[count]); count++)
+        if (!call->operands[count].is_text && (!lead || call->operands[count].view.rank > lead->rank))
+            lead = &call->operands[count].view;
+    if (!lead)
+        return;
+    weft_view layout = with_channels(lead, 0);
+    int axis = axis_of(&layout, 'C');
+    weft_view parts[4] = {};
+    for (int i = 0; i < count; i++) {
+        const struct operand *part = &call->operands[i];
+        weft_view constants = with_channels(lead, length_of(&part->view));
+        parts[i] = part->is_text || part->view.rank < layout.rank - 1
+                       ? spread(part, &constants)
+                       : channels_as_in(&part->view, &layout);
+        layout.shape[axis] += parts[i].shape[axis];
+    }
+    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
+        struct point from = w.point;
+        const weft_view *x = parts;
+        for (; from.at[axis] >= x->shape[axis]; x++)
+            from.at[axis] -= x->shape[axis];
+        for (int part = 0; part < component_count(layout.type); part++)
+            expect_exactly(verdict, &w.point, part, number_at(x, &from, part));
+    }
+}
+
 const struct rule layout_rules[] = {{"copy", copy},
                                     {"full", full},
                                     {"arange", arange},
@@ -154,5 +220,5 @@ const struct rule layout_rules[] = {{"copy", copy},
                                     {"transpose", transpose},
                                     {"planar", move_channels},
                                     {"interleaved", move_channels},
-                                    {"channel", channel},
+                                    {"channel", channel},{"channels", channels},{"merge", merge},
                                     {nullptr, nullptr}};

@@ -2,6 +2,7 @@
 
 #include "graph/view.h"
 #include "ops/border.h"
+#include "ops/layout/operations.h"
 #include "ops/number.h"
 #include "ops/operand.h"
 #include "ops/reindex.h"
@@ -317,6 +318,8 @@ const weft_operation *const layout_family[] = {&copy_operation,
                                                &planar_operation,
                                                &interleaved_operation,
                                                &channel_operation,
+&channels_operation,
+&merge_operation,
                                                nullptr};
 
 weft_value weft_copy(weft_value x)

@@ -82,3 +82,18 @@ def interleaved(_):
 def channel(_):
     for x in (IMAGE, STACK):
         yield call(x, 2).gives(x[..., 2])
+
+
+@covers("channels")
+def channels(_):
+    yield call(IMAGE, (2, 1, 0, -1), value=7).gives(np.insert(IMAGE[..., ::-1], 3, 7, axis=-1))
+    yield call(IMAGE[..., 1], (0, 0, 0)).gives(IMAGE[..., [1, 1, 1]])
+
+
+@covers("merge")
+def merge(_):
+    red, green, blue = np.moveaxis(IMAGE, -1, 0)
+    yield call(blue, red, green).gives(np.dstack([blue, red, green]))
+    yield call(IMAGE, 9).gives(np.insert(IMAGE, 3, 9, axis=-1))
+    wide = noise("f4", 2, 7, 9, 15)
+    yield call(STACK, wide).gives(np.concatenate([STACK, wide], axis=-1))
