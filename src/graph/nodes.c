@@ -142,21 +142,32 @@ node_id node_position(weft_pipeline *pipeline, enum scalar_type type, const stru
     return add_detailed(pipeline, &node, steps, (size_t)shape->rank * sizeof *steps);
 }
 
-#define PRIMITIVE_COMPARES(name, form, types) COMPARES_##form,
-enum {
-    COMPARES_UNARY = 0,
-    COMPARES_BINARY = 0,
-    COMPARES_TERNARY = 0,
-    COMPARES_SELECT = 0,
-    COMPARES_COMPARE = 1
-};
+#define PRIMITIVE_FORM(name, form, types) FORM_##form,
+
+static enum scalar_type result_of(enum primitive primitive, enum scalar_type type)
+{
+    static const enum {
+        FORM_UNARY,
+        FORM_BINARY,
+        FORM_TERNARY,
+        FORM_SELECT,
+        FORM_COMPARE,
+        FORM_RECAST
+    } forms[] = {PRIMITIVES(PRIMITIVE_FORM)};
+    static const enum scalar_type recast[SCALAR_TYPE_COUNT] = {[SCALAR_f32] = SCALAR_u32,
+                                                               [SCALAR_u32] = SCALAR_f32,
+                                                               [SCALAR_f64] = SCALAR_u64,
+                                                               [SCALAR_u64] = SCALAR_f64};
+    if (forms[primitive] == FORM_RECAST)
+        return recast[type];
+    return forms[primitive] == FORM_COMPARE ? SCALAR_u8 : type;
+}
 
 node_id node_map(weft_pipeline *pipeline, enum primitive primitive, node_id a, node_id b, node_id c)
 {
-    static const bool compares[] = {PRIMITIVES(PRIMITIVE_COMPARES)};
     enum scalar_type type = node_type(pipeline, b == NO_NODE ? a : b);
     struct node node;
-    begin_over(pipeline, &node, NODE_MAP, compares[primitive] ? SCALAR_u8 : type, a);
+    begin_over(pipeline, &node, NODE_MAP, result_of(primitive, type), a);
     node.primitive = primitive;
     node.operands[1] = b;
     node.operands[2] = c;

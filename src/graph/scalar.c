@@ -75,7 +75,14 @@ union scalar scalar_identity(enum combine combine, enum scalar_type type)
 
 #define PRIMITIVE_NAME(name, form, types) #name,
 #define PRIMITIVE_ARITY(name, form, types) ARITY_##form,
-enum { ARITY_UNARY = 1, ARITY_BINARY = 2, ARITY_COMPARE = 2, ARITY_TERNARY = 3, ARITY_SELECT = 3 };
+enum {
+    ARITY_UNARY = 1,
+    ARITY_RECAST = 1,
+    ARITY_BINARY = 2,
+    ARITY_COMPARE = 2,
+    ARITY_TERNARY = 3,
+    ARITY_SELECT = 3
+};
 
 const char *primitive_name(enum primitive primitive)
 {

@@ -28,6 +28,14 @@
         pattern.bits = x;                                                                          \
         return pattern.number;                                                                     \
     }                                                                                              \
+    MATH U reinterpret_##T(T x)                                                                    \
+    {                                                                                              \
+        return T##_bits(x);                                                                        \
+    }                                                                                              \
+    MATH T reinterpret_##U(U x)                                                                    \
+    {                                                                                              \
+        return T##_from_bits(x);                                                                   \
+    }                                                                                              \
     MATH T add_##T(T a, T b)                                                                       \
     {                                                                                              \
         return a + b;                                                                              \
@@ -48,6 +56,10 @@
     {                                                                                              \
         return a / b;                                                                              \
     }                                                                                              \
+    MATH T remainder_##T(T a, T b)                                                                 \
+    {                                                                                              \
+        return LIBM(fmod##f)(a, b);                                                                \
+    }                                                                                              \
     MATH T absolute_##T(T a)                                                                       \
     {                                                                                              \
         return LIBM(fabs##f)(a);                                                                   \
@@ -67,6 +79,14 @@
     MATH T round_to_zero_##T(T a)                                                                  \
     {                                                                                              \
         return LIBM(trunc##f)(a);                                                                  \
+    }                                                                                              \
+    MATH T round_down_##T(T a)                                                                     \
+    {                                                                                              \
+        return LIBM(floor##f)(a);                                                                  \
+    }                                                                                              \
+    MATH T round_up_##T(T a)                                                                       \
+    {                                                                                              \
+        return LIBM(ceil##f)(a);                                                                   \
     }                                                                                              \
     MATH T round_away_##T(T a)                                                                     \
     {                                                                                              \

@@ -49,6 +49,10 @@
     {                                                                                              \
         return (T)(a & b);                                                                         \
     }                                                                                              \
+    MATH T bit_xor_##T(T a, T b)                                                                   \
+    {                                                                                              \
+        return (T)(a ^ b);                                                                         \
+    }                                                                                              \
     MATH T bit_or_##T(T a, T b)                                                                    \
     {                                                                                              \
         return (T)(a | b);                                                                         \
@@ -96,6 +100,11 @@
 
 /* A count is read as unsigned, and may be the type's width or more. */
 #define DEFINE_SHIFTS(T, U, W)                                                                     \
+    MATH T shift_left_##T(T a, T count)                                                            \
+    {                                                                                              \
+        T shifted = (T)((W)a << ((U)count & (INTEGER_BITS(T) - 1)));                               \
+        return (U)count < INTEGER_BITS(T) ? shifted : (T)0;                                        \
+    }                                                                                              \
     MATH T shift_right_##T(T a, T count)                                                           \
     {                                                                                              \
         T shifted = (T)(a >> minimum_##U((U)count, INTEGER_BITS(T) - 1));                          \
@@ -114,8 +123,26 @@
         return count ? add_##T(whole, up) : a;                                                     \
     }
 
+/* A CPU's vectors divide only floats, whose quotient truncates to the right integer if they have
+ * more digits than T. The divisors 0 and -1 would trap. */
+#define DEFINE_DIVISION(T)                                                                         \
+    MATH T quotient_##T(T a, T b)                                                                  \
+    {                                                                                              \
+        bool negates = INTEGER_SIGNED(T) && b == (T) - 1;                                          \
+        T divisor = negates || !b ? (T)1 : b;                                                      \
+        T whole = REGISTER_BYTES > 1 || sizeof(T) == 8 ? (T)(a / divisor)                          \
+                  : sizeof(T) == 4                     ? (T)((f64)a / (f64)divisor)                \
+                                                       : (T)(i32)((f32)a / (f32)divisor);          \
+        return negates || !b ? multiply_##T(a, b) : whole;                                         \
+    }                                                                                              \
+    MATH T remainder_##T(T a, T b)                                                                 \
+    {                                                                                              \
+        T rest = subtract_##T(a, multiply_##T(quotient_##T(a, b), b));                             \
+        return b ? rest : (T)0;                                                                    \
+    }
+
 #define DEFINE_INTEGER(T, U, W)                                                                    \
-    DEFINE_WRAPPING(T, U, W) DEFINE_SATURATING(T, U, W) DEFINE_SHIFTS(T, U, W)
+    DEFINE_WRAPPING(T, U, W) DEFINE_SATURATING(T, U, W) DEFINE_SHIFTS(T, U, W) DEFINE_DIVISION(T)
 
 DEFINE_INTEGER(u8, u8, u32)
 DEFINE_INTEGER(i8, u8, u32)

@@ -13,10 +13,13 @@
 #define FOR_NUMBERS(F, ...) FOR_INTEGERS(F, __VA_ARGS__) FOR_FLOATS(F, __VA_ARGS__)
 #define FOR_SCALARS(F, ...) FOR_NUMBERS(F, __VA_ARGS__) F(__VA_ARGS__, f16) F(__VA_ARGS__, bf16)
 #define FOR_U64(F, ...) F(__VA_ARGS__, u64)
+#define FOR_FLOATS_AND_BITS(F, ...)                                                                \
+    FOR_FLOATS(F, __VA_ARGS__) F(__VA_ARGS__, u32) F(__VA_ARGS__, u64)
 
 /* X(name, form, types). The forms, for a type T:
  *   UNARY (T) -> T      BINARY (T, T) -> T      TERNARY (T, T, T) -> T
  *   COMPARE (T, T) -> u8, 0 or 1                SELECT (u8, T, T) -> T
+ *   RECAST (T) -> the other of f32 and u32, or of f64 and u64
  * Integer primitives wrap unless they say otherwise, and all are defined for every input. */
 #define PRIMITIVES(X)                                                                              \
     X(add, BINARY, FOR_NUMBERS)                                                                    \
@@ -24,6 +27,8 @@
     X(multiply, BINARY, FOR_NUMBERS)                                                               \
     X(multiply_add, TERNARY, FOR_NUMBERS) /* a * b + c; floats round once */                       \
     X(divide, BINARY, FOR_FLOATS)                                                                  \
+    X(quotient, BINARY, FOR_INTEGERS) /* rounds toward zero; a / 0 is 0 */                         \
+    X(remainder, BINARY, FOR_NUMBERS) /* exact, with a's sign; by 0 it is 0, or NaN for floats */  \
     X(add_saturate, BINARY, FOR_INTEGERS)                                                          \
     X(subtract_saturate, BINARY, FOR_INTEGERS)                                                     \
     X(absdiff, BINARY, FOR_NUMBERS) /* saturates */                                                \
@@ -31,13 +36,19 @@
     X(minimum, BINARY, FOR_NUMBERS) /* NaN wins, and -0 is less than +0 */                         \
     X(maximum, BINARY, FOR_NUMBERS)                                                                \
     X(square_root, UNARY, FOR_FLOATS)                                                              \
+    X(round_even, UNARY, FOR_FLOATS) /* to the nearest integer, ties to even */                    \
     X(round_away, UNARY, FOR_FLOATS) /* to the nearest integer, ties away from zero */             \
     X(round_to_zero, UNARY, FOR_FLOATS)                                                            \
-    X(exact, TERNARY, FOR_U64)                /* slow: see math/exact.h */                         \
-    X(shift_right, BINARY, FOR_INTEGERS)      /* rounds down */                                    \
-    X(shift_right_even, BINARY, FOR_INTEGERS) /* rounds to nearest, ties to even */                \
+    X(round_down, UNARY, FOR_FLOATS)                                                               \
+    X(round_up, UNARY, FOR_FLOATS)                                                                 \
+    X(reinterpret, RECAST, FOR_FLOATS_AND_BITS) /* keeps the bits */                               \
+    X(exact, TERNARY, FOR_U64)                  /* slow: see math/exact.h */                       \
+    X(shift_left, BINARY, FOR_INTEGERS)         /* counts are unsigned, and of any size */         \
+    X(shift_right, BINARY, FOR_INTEGERS)        /* rounds down */                                  \
+    X(shift_right_even, BINARY, FOR_INTEGERS)   /* rounds to nearest, ties to even */              \
     X(bit_and, BINARY, FOR_INTEGERS)                                                               \
     X(bit_or, BINARY, FOR_INTEGERS)                                                                \
+    X(bit_xor, BINARY, FOR_INTEGERS)                                                               \
     X(less, COMPARE, FOR_NUMBERS)                                                                  \
     X(less_equal, COMPARE, FOR_NUMBERS)                                                            \
     X(equal, COMPARE, FOR_NUMBERS)                                                                 \

@@ -29,6 +29,10 @@ static big shifted_to_even(big x, big count)
         assert_true(subtract_saturate_##T(a, b) == saturated(a - b, type));                        \
         assert_true(absdiff_##T(a, b) == saturated(a > b ? a - b : b - a, type));                  \
         assert_true(absolute_##T(a) == saturated(a < 0 ? -a : a, type));                           \
+        assert_true(quotient_##T(a, b) == (b ? wrapped(a / b, type) : 0));                         \
+        assert_true(remainder_##T(a, b) == (b ? a % b : 0));                                       \
+        assert_true(shift_left_##T(a, b) ==                                                        \
+                    wrapped((big)((__uint128_t)a << (count > 64 ? 64 : count)), type));            \
         assert_true(shift_right_##T(a, b) == a >> (count > 100 ? 100 : count));                    \
         assert_true(shift_right_even_##T(a, b) == shifted_to_even(a, count));                      \
     }

@@ -20,6 +20,7 @@
 #define UNARY_LOOP(name, T) MAP_LOOP(name, T, T, T, 1, name(a[i]))
 #define BINARY_LOOP(name, T) MAP_LOOP(name, T, T, T, 2, name(a[i], b[i]))
 #define TERNARY_LOOP(name, T) MAP_LOOP(name, T, T, T, 3, name(a[i], b[i], c[i]))
+#define RECAST_LOOP(name, T) MAP_LOOP(name, typeof(name(0)), T, T, 1, name(a[i]))
 #define COMPARE_LOOP(name, T) MAP_LOOP(name, u8, T, T, 2, name(a[i], b[i]))
 #define SELECT_LOOP(name, T) MAP_LOOP(name, T, u8, T, 3, name(a[i], b[i], c[i]))
 

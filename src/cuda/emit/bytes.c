@@ -16,6 +16,7 @@ static const char *const *spelling_of(enum primitive primitive)
         [PRIMITIVE_maximum] = {"__vmaxu4(", ", ", ")"},
         [PRIMITIVE_bit_and] = {"", " & ", ""},
         [PRIMITIVE_bit_or] = {"", " | ", ""},
+        [PRIMITIVE_bit_xor] = {"", " ^ ", ""},
         [PRIMITIVE_less] = {"__vsetltu4(", ", ", ")"},
         [PRIMITIVE_less_equal] = {"__vsetleu4(", ", ", ")"},
         [PRIMITIVE_equal] = {"__vseteq4(", ", ", ")"},
