@@ -158,12 +158,14 @@ static double stage_cost(const struct pass *pass, int64_t planes)
     return cost * (double)planes * (double)pass->height * (double)larger(pass->width, BLOCK);
 }
 
-static bool adds_floats(const struct stage *stage)
+static bool rounds_totals(const struct stage *stage)
 {
-    for (int i = 0; i < stage->accumulator_count; i++)
-        if (stage->accumulators[i].combine == COMBINE_ADD &&
+    for (int i = 0; i < stage->accumulator_count; i++) {
+        enum combine combine = stage->accumulators[i].combine;
+        if ((combine == COMBINE_ADD || combine == COMBINE_MULTIPLY) &&
             scalar_is_float(stage->accumulators[i].type))
             return true;
+    }
     return false;
 }
 
@@ -176,7 +178,7 @@ static int64_t shares(double cost, int64_t unit, int64_t most)
  * thread busy. */
 static int64_t band_height(const struct pass *pass, int64_t planes, double cost, int threads)
 {
-    int64_t seats = shares(cost, SEAT_COST, adds_floats(pass->stage) ? 16 : threads);
+    int64_t seats = shares(cost, SEAT_COST, rounds_totals(pass->stage) ? 16 : threads);
     int64_t bands = seats == 1 ? 1 : divide_up(divide_up(8 * seats, planes), pass->tiling.columns);
     int64_t least = 8 + 8 * (int64_t)pass->halo_y;
     return smaller(pass->height, larger(least, divide_up(pass->height, bands)));

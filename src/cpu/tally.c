@@ -66,16 +66,14 @@ static void run_across(struct worker *worker, const struct step *step, const str
 
 static bool add_across(struct compiler *compiler, const struct instruction *instruction)
 {
-    static const enum primitive joins[] = {[COMBINE_ADD] = PRIMITIVE_add,
-                                           [COMBINE_MIN] = PRIMITIVE_minimum,
-                                           [COMBINE_MAX] = PRIMITIVE_maximum};
     const struct accumulator *accumulator = accumulator_of(compiler->pass, instruction);
     int32_t values = add_strip_of(compiler, instruction->operands[0], accumulator->type);
     struct step *step = add_step(compiler, run_across, VARIES_BY_POINT, 1, 0);
     if (values == NO_VALUE || !step)
         return false;
     step->instruction = instruction;
-    step->map = compiler->pass->loops->primitives[joins[accumulator->combine]][accumulator->type];
+    step->map = compiler->pass->loops
+                    ->primitives[combine_primitive(accumulator->combine)][accumulator->type];
     step->inputs[0] = values;
     return true;
 }

@@ -39,8 +39,9 @@ enum node_kind {
 
 /* NODE_REDUCE and NODE_SCAN with COMBINE_ADD accumulate in the node's type: f64 for f32 and f64
  * operands, else i64 or u64 (a scan may also keep its operand's integer type). Sums wrap. MIN and
- * MAX keep the operand's type. ARGMIN and ARGMAX take i64 positions as a second operand, and give
- * the smallest position among the extremes; NaN is the most extreme.
+ * MAX keep the operand's type, and so does MULTIPLY, whose operand is u64, i64 or f64. ARGMIN and
+ * ARGMAX take i64 positions as a second operand, and give the smallest position among the extremes;
+ * NaN is the most extreme.
  *
  * NODE_SCATTER has rank 0 or 1, and operands (value, i64 position, u8 flag) of one shape. It holds
  * each flagged value at its position. Positions are distinct, those out of range are dropped, and

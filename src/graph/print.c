@@ -19,7 +19,6 @@ void name_list_add(struct name_list *list, const char *name)
     snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "", name);
 }
 
-static const char *const combine_names[] = {"add", "min", "max", "argmin", "argmax"};
 static const char *const border_names[] = {"",        " replicate", " reflect",
                                            " mirror", " wrap",      " unused"};
 
@@ -62,16 +61,16 @@ static void print_details(const struct graph *graph, const struct node *node, FI
         break;
     case NODE_WINDOW: {
         const struct window *window = node_details(graph, node);
-        fprintf(out, " %s %dx%d%s", combine_names[node->combine], window->height, window->width,
+        fprintf(out, " %s %dx%d%s", combine_name(node->combine), window->height, window->width,
                 border_names[window->border]);
         break;
     }
     case NODE_SWEEP:
-        fprintf(out, " %s axis %d", combine_names[node->combine], node->axis);
+        fprintf(out, " %s axis %d", combine_name(node->combine), node->axis);
         break;
     case NODE_REDUCE:
     case NODE_SCAN:
-        fprintf(out, " %s axes %#x", combine_names[node->combine], node->axes);
+        fprintf(out, " %s axes %#x", combine_name(node->combine), node->axes);
         break;
     default:
         break;

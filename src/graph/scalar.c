@@ -69,8 +69,30 @@ union scalar scalar_identity(enum combine combine, enum scalar_type type)
 {
     if (combine == COMBINE_ADD)
         return (union scalar){};
-    bool lowers = combine == COMBINE_MIN || combine == COMBINE_ARGMIN;
+    if (combine == COMBINE_MULTIPLY)
+        return scalar_from_f64(1, type);
+    bool lowers = combine_primitive(combine) == PRIMITIVE_minimum;
     return scalar_from_f64(lowers ? INFINITY : -INFINITY, type);
+}
+
+static const struct {
+    const char *name;
+    enum primitive primitive;
+} combines[] = {[COMBINE_ADD] = {"add", PRIMITIVE_add},
+                [COMBINE_MIN] = {"min", PRIMITIVE_minimum},
+                [COMBINE_MAX] = {"max", PRIMITIVE_maximum},
+                [COMBINE_MULTIPLY] = {"multiply", PRIMITIVE_multiply},
+                [COMBINE_ARGMIN] = {"argmin", PRIMITIVE_minimum},
+                [COMBINE_ARGMAX] = {"argmax", PRIMITIVE_maximum}};
+
+const char *combine_name(enum combine combine)
+{
+    return combines[combine].name;
+}
+
+enum primitive combine_primitive(enum combine combine)
+{
+    return combines[combine].primitive;
 }
 
 #define PRIMITIVE_NAME(name, form, types) #name,

@@ -24,7 +24,8 @@ enum combine {
     COMBINE_ADD,
     COMBINE_MIN,
     COMBINE_MAX,
-    COMBINE_ARGMIN, /* reductions only */
+    COMBINE_MULTIPLY, /* this and those after it are for reductions only */
+    COMBINE_ARGMIN,
     COMBINE_ARGMAX
 };
 
@@ -34,8 +35,12 @@ bool scalar_is_float(enum scalar_type type);
 bool scalar_is_signed(enum scalar_type type);
 /* As convert_FROM_TO does. */
 union scalar scalar_convert(union scalar value, enum scalar_type from, enum scalar_type to);
-/* What changes nothing when combined: 0, or the type's largest or smallest value or infinity. */
+/* What changes nothing when combined: 0, 1, or the type's largest or smallest value or infinity. */
 union scalar scalar_identity(enum combine combine, enum scalar_type type);
+
+const char *combine_name(enum combine combine);
+/* What joins two values. For a position, it joins the values that are compared. */
+enum primitive combine_primitive(enum combine combine);
 
 const char *primitive_name(enum primitive primitive);
 int primitive_arity(enum primitive primitive);

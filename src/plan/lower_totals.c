@@ -53,9 +53,6 @@ static int32_t emit_identity(struct draft *draft, int32_t layer, enum combine co
 static int32_t lower_inline(struct draft *draft, struct context context, const struct node *node,
                             enum combine combine, enum scalar_type type)
 {
-    static const enum primitive joins[] = {[COMBINE_ADD] = PRIMITIVE_add,
-                                           [COMBINE_MIN] = PRIMITIVE_minimum,
-                                           [COMBINE_MAX] = PRIMITIVE_maximum};
     const struct node *source = planned_node(draft->planner, node->operands[0]);
     int32_t total = emit_identity(draft, context.layer, combine, type);
     for (int64_t i = 0; i < reduced_length(node, &source->shape); i++) {
@@ -63,7 +60,7 @@ static int32_t lower_inline(struct draft *draft, struct context context, const s
         widen.operands[0] = lower_element(draft, context, node, 0, i);
         int32_t element =
             source->type == type ? widen.operands[0] : draft_emit(draft, context.layer, &widen);
-        total = draft_primitive(draft, context.layer, joins[combine], type,
+        total = draft_primitive(draft, context.layer, combine_primitive(combine), type,
                                 (int32_t[3]){total, element});
     }
     return total;
@@ -167,7 +164,7 @@ int32_t lower_total(struct draft *draft, struct context context, node_id id)
     const struct node *source = planned_node(draft->planner, node->operands[0]);
     if (node->kind == NODE_REDUCE &&
         reduced_length(node, &source->shape) <= LONGEST_INLINE_REDUCTION)
-        return node->combine <= COMBINE_MAX
+        return node->combine < COMBINE_ARGMIN
                    ? lower_inline(draft, context, node, node->combine, node->type)
                    : lower_inline_position(draft, context, node);
     if (context.barrier != NO_NODE)

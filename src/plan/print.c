@@ -4,8 +4,6 @@
 #include "base/sizes.h"
 #include "plan/planner.h"
 
-static const char *const combine_names[] = {"add", "min", "max", "argmin", "argmax"};
-
 static bool touches(const struct stage *stage, int32_t buffer, bool is_store)
 {
     for (int32_t i = 0; i < stage->layer_count; i++)
@@ -86,7 +84,7 @@ static void print_instruction(const struct layer *layer, const struct instructio
         fprintf(out, " @%d+%d", instruction->source,
                 layer->accesses[instruction->source].fields[instruction->part].offset);
     else if (kind == DO_WINDOW)
-        fprintf(out, " %s %dx%d of layer %d.%d", combine_names[instruction->combine],
+        fprintf(out, " %s %dx%d of layer %d.%d", combine_name(instruction->combine),
                 instruction->window->width, instruction->window->height, instruction->source,
                 instruction->part);
     else if (kind == DO_SWEEP)
@@ -104,7 +102,7 @@ void stage_print(const struct stage *stage, FILE *out)
     static const char *const kinds[] = {"windowed", "swept", "body", "finish"};
     for (int32_t i = 0; i < stage->accumulator_count; i++)
         fprintf(out, "accumulator %d: %s %s\n", i, scalar_name(stage->accumulators[i].type),
-                combine_names[stage->accumulators[i].combine]);
+                combine_name(stage->accumulators[i].combine));
     for (int32_t i = 0; i < stage->layer_count; i++) {
         const struct layer *layer = &stage->layers[i];
         fprintf(out, "layer %d: %s, halo %dx%d\n", i, kinds[layer->kind], layer->halo_x,

@@ -375,6 +375,8 @@ static void check_totals(void)
 {
     for (int combine = 0; combine < COMBINE_COUNT; combine++) {
         for (enum scalar_type type = 0; type <= SCALAR_f64; type++) {
+            if (!plain->totals[combine][type])
+                continue;
             check_total_loops(combine, type, false);
             check_total_loops(combine, type, true);
         }

@@ -7,6 +7,7 @@
 #define JOIN_ADD(T) add_##T
 #define JOIN_MIN(T) minimum_##T
 #define JOIN_MAX(T) maximum_##T
+#define JOIN_MULTIPLY(T) multiply_##T
 
 #define ITSELF(T, x) (x)
 #define SQUARED(T, x) multiply_##T(x, x)
@@ -39,7 +40,9 @@
 #define DEFINE_FOLD_INTEGERS(combine, TOTAL, LANE)                                                 \
     INLINE TOTAL fold_##combine##_##LANE(const LANE *lanes, int count)                             \
     {                                                                                              \
-        TOTAL so_far = COMBINE_##combine == COMBINE_ADD ? 0 : (TOTAL)lanes[0];                     \
+        TOTAL so_far = COMBINE_##combine == COMBINE_ADD        ? 0                                 \
+                       : COMBINE_##combine == COMBINE_MULTIPLY ? 1                                 \
+                                                               : (TOTAL)lanes[0];                  \
         for (int i = 0; i < count; i++)                                                            \
             so_far = JOIN_##combine(TOTAL)(so_far, (TOTAL)lanes[i]);                               \
         return so_far;                                                                             \
@@ -60,6 +63,8 @@ DEFINE_FOLD_INTEGERS(ADD, i32, i16)
 DEFINE_FOLD_INTEGERS(ADD, i64, i32)
 DEFINE_FOLD_INTEGERS(ADD, u64, u64)
 DEFINE_FOLD_FLOATS(ADD, f64)
+DEFINE_FOLD_INTEGERS(MULTIPLY, u64, u64)
+DEFINE_FOLD_FLOATS(MULTIPLY, f64)
 FOR_INTEGERS(DEFINE_FOLD_EXTREME, MIN)
 FOR_INTEGERS(DEFINE_FOLD_EXTREME, MAX)
 
@@ -74,6 +79,9 @@ DEFINE_TOTAL(ADD, u64, u64, u64, 32)
 DEFINE_TOTAL(ADD, i64, u64, u64, 32)
 DEFINE_TOTAL(ADD, f32, f64, f64, 32)
 DEFINE_TOTAL(ADD, f64, f64, f64, 32)
+DEFINE_TOTAL(MULTIPLY, u64, u64, u64, 8)
+DEFINE_TOTAL(MULTIPLY, i64, u64, u64, 8)
+DEFINE_TOTAL(MULTIPLY, f64, f64, f64, 32)
 
 DEFINE_TERMS(squares_f32, ADD, SQUARED, f32, f64, f64, 32)
 DEFINE_TERMS(squares_f64, ADD, SQUARED, f64, f64, f64, 32)
@@ -155,6 +163,9 @@ void VARIANT(fill_totals)(struct loops *loops)
     FOR_NUMBERS(ENTER, total, ADD)
     FOR_NUMBERS(ENTER, total, MIN)
     FOR_NUMBERS(ENTER, total, MAX)
+    ENTER(total, MULTIPLY, u64)
+    ENTER(total, MULTIPLY, i64)
+    ENTER(total, MULTIPLY, f64)
     FOR_NUMBERS(ENTER, total, ARGMIN)
     FOR_NUMBERS(ENTER, total, ARGMAX)
     loops->squares[SCALAR_f32] = squares_f32;

@@ -84,10 +84,7 @@ void emit_item(struct emitter *emitter, const struct item_choice *item)
 
 const char *join_name(enum combine combine)
 {
-    if (combine == COMBINE_ADD)
-        return primitive_name(PRIMITIVE_add);
-    bool least = combine == COMBINE_MIN || combine == COMBINE_ARGMIN;
-    return primitive_name(least ? PRIMITIVE_minimum : PRIMITIVE_maximum);
+    return primitive_name(combine_primitive(combine));
 }
 
 void emit_identity(struct emitter *emitter, enum combine combine, enum scalar_type type)
