@@ -108,6 +108,7 @@ static enum varies how_it_varies(const struct compiler *compiler,
     case DO_PRIMITIVE:
     case DO_CONVERT:
     case DO_WRAP:
+    case DO_GATHER:
         for (int i = 0; i < operand_count(instruction); i++)
             varies = larger(varies, compiler->routine->values[instruction->operands[i]].varies);
         return varies;
@@ -202,7 +203,8 @@ static bool add_instruction(struct compiler *compiler, struct notes notes, int32
         [DO_PRIMITIVE] = add_map,     [DO_CONVERT] = add_map,
         [DO_WRAP] = add_map,          [DO_SWEEP] = add_sweep,
         [DO_TOTAL] = add_total,       [DO_ACCUMULATE] = add_accumulate,
-        [DO_STORE] = add_store,       [DO_SCATTER] = add_scatter};
+        [DO_STORE] = add_store,       [DO_SCATTER] = add_scatter,
+        [DO_GATHER] = add_gather};
     enum instruction_kind kind = compiler->layer->instructions[index].kind;
     if (!notes.wanted[index])
         return true;
@@ -249,10 +251,12 @@ bool compile_layer(struct compiler *compiler, int32_t layer)
     compiler->routine = routine;
     compiler->layer = routine->layer;
     size_t count = (size_t)routine->layer->instruction_count + 1;
-    /* Each product, and each operand of an effect, may take a conversion. */
+    /* Each product, and each operand of a gather or an effect, may take a conversion. */
     size_t most = count + (size_t)routine->product_count;
-    for (size_t i = 0; i + 1 < count; i++)
-        most += routine->layer->instructions[i].kind >= DO_ACCUMULATE ? 3 : 0;
+    for (size_t i = 0; i + 1 < count; i++) {
+        enum instruction_kind kind = routine->layer->instructions[i].kind;
+        most += kind >= DO_ACCUMULATE ? 3 : kind == DO_GATHER;
+    }
     routine->values = arena_allocate(compiler->arena, most, sizeof *routine->values);
     routine->steps = arena_allocate(compiler->arena, most, sizeof *routine->steps);
     routine->placements = arena_allocate(compiler->arena, (size_t)routine->layer->access_count + 1,

@@ -53,6 +53,7 @@ bool add_constant(struct compiler *compiler, int32_t index);
 bool add_map(struct compiler *compiler, int32_t index);
 bool add_position(struct compiler *compiler, int32_t index);
 bool add_load(struct compiler *compiler, int32_t index);
+bool add_gather(struct compiler *compiler, int32_t index);
 bool add_store(struct compiler *compiler, int32_t index);
 bool add_scatter(struct compiler *compiler, int32_t index);
 bool add_sweep(struct compiler *compiler, int32_t index);

@@ -27,6 +27,7 @@ enum node_kind {
     NODE_MAP,       /* `primitive` of operands that have this node's sizes */
     NODE_CONVERT,   /* convert_FROM_TO */
     NODE_WRAP,      /* wrap_FROM_TO */
+    NODE_GATHER,    /* see below */
     NODE_INDEX,     /* details: struct axis_index[the operand's rank] */
     NODE_STACK,     /* joins nodes that lack `axis` along it; details: node_id[sizes[axis]] */
     NODE_RESHAPE,   /* the same elements in row-major order */
@@ -37,7 +38,11 @@ enum node_kind {
     NODE_SCATTER    /* see below */
 };
 
-/* NODE_REDUCE and NODE_SCAN with COMBINE_ADD accumulate in the node's type: f64 for f32 and f64
+/* NODE_GATHER has operands (indices, table) and the shape of its indices, which are u8, u16, i32 or
+ * i64. It reads the table's last axis at each index, clamped into range. The table's other axes are
+ * the node's `axes`, in order.
+ *
+ * NODE_REDUCE and NODE_SCAN with COMBINE_ADD accumulate in the node's type: f64 for f32 and f64
  * operands, else i64 or u64 (a scan may also keep its operand's integer type). Sums wrap. MIN and
  * MAX keep the operand's type, and so does MULTIPLY, whose operand is u64, i64 or f64. ARGMIN and
  * ARGMAX take i64 positions as a second operand, and give the smallest position among the extremes;

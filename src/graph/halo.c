@@ -154,6 +154,25 @@ static struct tiling of_reduce(const struct node *node, struct tiling source)
     return source;
 }
 
+/* A table may be cut only along with its indices, where each place has one of its own. */
+static struct tiling of_gather(const struct walk *walk, const struct node *node)
+{
+    struct tiling indices = joined(walk, node, node->operands, 1);
+    struct tiling table = walk->tilings[node->operands[1]];
+    if (indices.state == UNTILEABLE || table.state == UNTILEABLE)
+        return indices.state == UNTILEABLE ? indices : table;
+    if (indices.state == UNCUT)
+        return table.state == UNCUT ? varying(node, indices.varies | node->axes) : untileable(node);
+    if (!(node->axes & axis_bit(indices.axis)))
+        return table.state == UNCUT ? indices : untileable(node);
+    int leading = __builtin_popcount(node->axes & (axis_bit(indices.axis) - 1));
+    if (table.state == UNCUT ? table.varies & axis_bit(leading) : table.axis != leading)
+        return untileable(node);
+    indices.before = larger(indices.before, table.before);
+    indices.after = larger(indices.after, table.after);
+    return indices;
+}
+
 static struct tiling of_pattern(const struct walk *walk, const struct node *node)
 {
     const struct node *operand = &walk->graph->nodes[node->operands[0]];
@@ -194,6 +213,8 @@ static struct tiling tiling_of(struct walk *walk, const struct node *node)
         return of_position(walk, node);
     case NODE_STACK:
         return of_stack(walk, node);
+    case NODE_GATHER:
+        return of_gather(walk, node);
     default:
         return of_pattern(walk, node);
     }

@@ -196,6 +196,37 @@ node_id node_wrap(weft_pipeline *pipeline, node_id x, enum scalar_type type)
     return retyped(pipeline, NODE_WRAP, x, type);
 }
 
+/* One of the four types that back ends take as an index below `length`. Saturating keeps an index
+ * that is out of range on its own side. */
+static node_id as_index(weft_pipeline *pipeline, node_id indices, int64_t length)
+{
+    enum scalar_type type = node_type(pipeline, indices);
+    if (type == SCALAR_u8 || type == SCALAR_u16)
+        return indices;
+    return node_convert(pipeline, indices, length <= INT32_MAX ? SCALAR_i32 : SCALAR_i64);
+}
+
+node_id node_gather_along(weft_pipeline *pipeline, node_id table, node_id indices, uint32_t axes)
+{
+    struct shape shape = node_shape(pipeline, table);
+    int64_t length = shape.sizes[__builtin_popcount(axes)];
+    if (node_at(pipeline, table)->batch >= 0)
+        step_fail(pipeline, WEFT_INVALID, "a batch of mixed sizes cannot be a table");
+    if (length == 0 && shape_length(&node_at(pipeline, indices)->shape) > 0)
+        step_fail(pipeline, WEFT_INVALID, "expected a table with elements, got an empty one");
+    struct node node;
+    begin_over(pipeline, &node, NODE_GATHER, node_type(pipeline, table),
+               as_index(pipeline, indices, length));
+    node.operands[1] = table;
+    node.axes = axes;
+    return add_node(pipeline, &node);
+}
+
+node_id node_gather(weft_pipeline *pipeline, node_id table, node_id indices)
+{
+    return node_gather_along(pipeline, table, indices, 0);
+}
+
 node_id node_index(weft_pipeline *pipeline, node_id x, const struct shape *shape,
                    const struct axis_index *indices)
 {

@@ -37,6 +37,13 @@ node_id node_map(weft_pipeline *pipeline, enum primitive primitive, node_id a, n
 node_id node_convert(weft_pipeline *pipeline, node_id x, enum scalar_type type);
 node_id node_wrap(weft_pipeline *pipeline, node_id x, enum scalar_type type);
 
+/* The elements of a table of rank 1 at `indices`, which are integers of any type and are clamped
+ * into range. A table that is neither in memory nor a strided view of memory costs a stage. */
+node_id node_gather(weft_pipeline *pipeline, node_id table, node_id indices);
+/* The same with a table for each place along `axes` of the indices, such as each channel or image.
+ * The table has those axes, in order and of the same sizes, and then the one that is indexed. */
+node_id node_gather_along(weft_pipeline *pipeline, node_id table, node_id indices, uint32_t axes);
+
 /* `indices` has an entry for each axis of `x`. */
 node_id node_index(weft_pipeline *pipeline, node_id x, const struct shape *shape,
                    const struct axis_index *indices);

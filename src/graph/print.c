@@ -52,6 +52,9 @@ static void print_details(const struct graph *graph, const struct node *node, FI
     case NODE_PARAMETER:
         fprintf(out, " %d", node->index);
         break;
+    case NODE_GATHER:
+        fprintf(out, " axes %#x", node->axes);
+        break;
     case NODE_INDEX:
         print_indices(node_details(graph, node), graph->nodes[node->operands[0]].shape.rank, out);
         break;
@@ -79,9 +82,10 @@ static void print_details(const struct graph *graph, const struct node *node, FI
 
 void graph_print(const struct graph *graph, FILE *out)
 {
-    static const char *const kind_names[] = {
-        "input", "table", "literal", "parameter", "position", "map",    "convert", "wrap",
-        "index", "stack", "reshape", "window",    "sweep",    "reduce", "scan",    "scatter"};
+    static const char *const kind_names[] = {"input", "table",   "literal", "parameter", "position",
+                                             "map",   "convert", "wrap",    "gather",    "index",
+                                             "stack", "reshape", "window",  "sweep",     "reduce",
+                                             "scan",  "scatter"};
     for (node_id id = 0; id < graph->node_count; id++) {
         const struct node *node = &graph->nodes[id];
         fprintf(out, "%%%d %s:%s = %s", id, scalar_name(node->type), shape_text(&node->shape).text,

@@ -90,7 +90,8 @@ static struct pixel find_pixel(const struct mapping *mapping, const struct place
 static bool same_pixel(const struct access *a, const struct access *b)
 {
     return a->buffer == b->buffer && a->offset == b->offset && a->is_store == b->is_store &&
-           a->pixel_size == b->pixel_size && memcmp(a->terms, b->terms, sizeof a->terms) == 0 &&
+           a->pixel_size == b->pixel_size && a->table.length == b->table.length &&
+           memcmp(a->terms, b->terms, sizeof a->terms) == 0 &&
            memcmp(&a->item, &b->item, sizeof a->item) == 0;
 }
 

@@ -126,9 +126,16 @@ int32_t lower(struct draft *draft, struct context context, node_id id);
 /* The context for `operand` of a pattern that evaluates it at `mapping`. */
 struct context context_beneath(struct draft *draft, struct context context, node_id operand,
                                const struct mapping *mapping);
+/* False unless the node is already in memory. */
+bool find_in_memory(struct planner *planner, node_id id, bool may_be_temporary,
+                    struct placement *placement);
+/* The sum over the axes of `shape` of coordinate times step. */
+int32_t lower_position(struct draft *draft, struct context context, enum scalar_type type,
+                       const struct shape *shape, const int64_t *steps);
 void lower_sink(struct draft *draft, const struct sink *sink);
 
-/* lower_neighbours.c and lower_totals.c */
+/* lower_gather.c, lower_neighbours.c and lower_totals.c */
+int32_t lower_gather(struct draft *draft, struct context context, node_id id);
 int32_t lower_window(struct draft *draft, struct context context, node_id id);
 int32_t lower_sweep(struct draft *draft, struct context context, node_id id);
 int32_t lower_total(struct draft *draft, struct context context, node_id id);

@@ -20,9 +20,8 @@ static int32_t emit_access(struct draft *draft, struct context context,
     return draft_emit(draft, context.layer, &instruction);
 }
 
-/* False unless the node is already in memory. */
-static bool find_in_memory(struct planner *planner, node_id id, bool may_be_temporary,
-                           struct placement *placement)
+bool find_in_memory(struct planner *planner, node_id id, bool may_be_temporary,
+                    struct placement *placement)
 {
     const struct node *node = planned_node(planner, id);
     int64_t size = scalar_size(node->type);
@@ -57,8 +56,8 @@ static int32_t lower_reshape(struct draft *draft, struct context context, const 
                        &node->shape);
 }
 
-static int32_t emit_position(struct draft *draft, struct context context, enum scalar_type type,
-                             const struct shape *shape, const int64_t *steps)
+int32_t lower_position(struct draft *draft, struct context context, enum scalar_type type,
+                       const struct shape *shape, const int64_t *steps)
 {
     struct placement placement = {.buffer = NO_BUFFER};
     for (int axis = 0; axis < shape->rank; axis++)
@@ -103,7 +102,7 @@ static int32_t lower_stack(struct draft *draft, struct context context, const st
         draft->chooses_from_stack = true;
         struct instruction number = instruction_of(DO_LITERAL, SCALAR_i32);
         number.literal.as_i32 = i;
-        int32_t compared[3] = {emit_position(draft, context, SCALAR_i32, &node->shape, steps)};
+        int32_t compared[3] = {lower_position(draft, context, SCALAR_i32, &node->shape, steps)};
         compared[1] = draft_emit(draft, context.layer, &number);
         int32_t choice[3] = {
             draft_primitive(draft, context.layer, PRIMITIVE_equal, SCALAR_u8, compared), 0, chosen};
@@ -152,8 +151,10 @@ static int32_t lower_pattern(struct draft *draft, struct context context, node_i
         instruction.kind = DO_WRAP;
         break;
     case NODE_POSITION:
-        return emit_position(draft, context, node->type, &node->shape,
-                             node_details(draft->planner->graph, node));
+        return lower_position(draft, context, node->type, &node->shape,
+                              node_details(draft->planner->graph, node));
+    case NODE_GATHER:
+        return lower_gather(draft, context, id);
     case NODE_INDEX:
         return lower_index(draft, context, id);
     case NODE_STACK:

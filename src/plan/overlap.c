@@ -27,6 +27,8 @@ enum reach { SAME_POINT, NEIGHBOUR, ELSEWHERE };
 static enum reach reach_of(const struct stage *stage, const struct access *load,
                            const struct access *store)
 {
+    if (load->table.length > 0)
+        return ELSEWHERE;
     enum reach reach = SAME_POINT;
     for (int axis = 0; axis < stage->rank; axis++) {
         const struct term *term = &load->terms[axis];

@@ -61,7 +61,13 @@ void schedule_print(const struct schedule *schedule, FILE *out)
 
 static void print_access(const struct stage *stage, const struct access *access, FILE *out)
 {
-    fprintf(out, "buffer %d%+" PRId64 ", strides", access->buffer, access->offset);
+    fprintf(out, "buffer %d%+" PRId64 ", ", access->buffer, access->offset);
+    if (access->table.length > 0) {
+        fprintf(out, "a table of %" PRId64 ", stride %" PRId64 "\n", access->table.length,
+                access->table.stride);
+        return;
+    }
+    fputs("strides", out);
     for (int axis = 0; axis < stage->rank; axis++)
         fprintf(out, " %" PRId64 "%s", access->terms[axis].stride,
                 access->terms[axis].chain.count ? "*" : "");
@@ -71,16 +77,16 @@ static void print_access(const struct stage *stage, const struct access *access,
 static void print_instruction(const struct layer *layer, const struct instruction *instruction,
                               FILE *out)
 {
-    static const char *const kinds[] = {"literal",    "parameter", "position", "load",  "",
-                                        "convert",    "wrap",      "window",   "sweep", "total",
-                                        "accumulate", "store",     "scatter"};
+    static const char *const kinds[] = {"literal", "parameter",  "position", "load",   "",
+                                        "convert", "wrap",       "gather",   "window", "sweep",
+                                        "total",   "accumulate", "store",    "scatter"};
     enum instruction_kind kind = instruction->kind;
     fprintf(out, "%s %s", scalar_name(instruction->type),
             kind == DO_PRIMITIVE ? primitive_name(instruction->primitive) : kinds[kind]);
     if (kind == DO_LITERAL)
         fprintf(out, " %.17g",
                 scalar_convert(instruction->literal, instruction->type, SCALAR_f64).as_f64);
-    else if (kind == DO_LOAD || kind >= DO_STORE)
+    else if (kind == DO_LOAD || kind == DO_GATHER || kind >= DO_STORE)
         fprintf(out, " @%d+%d", instruction->source,
                 layer->accesses[instruction->source].fields[instruction->part].offset);
     else if (kind == DO_WINDOW)

@@ -80,8 +80,18 @@ struct access {
     int32_t pixel_size;
     bool dense; /* that size is x's stride, so the run's pixels are one stretch of memory */
     bool is_store;
+    /* A table has a length, one field at offset 0 and no terms. Only gathers read it. */
+    struct {
+        int64_t stride, length;
+    } table;
     struct field fields[MAX_FIELDS];
 };
+
+/* Whether no index of that type needs clamping. */
+static inline bool table_holds_all(const struct access *access, enum scalar_type index)
+{
+    return !scalar_is_signed(index) && access->table.length >> 8 * scalar_size(index) > 0;
+}
 
 enum instruction_kind {
     DO_LITERAL,    /* `literal` */
@@ -91,6 +101,8 @@ enum instruction_kind {
     DO_PRIMITIVE,  /* `primitive` of the operands; its type is that of the last operand */
     DO_CONVERT,    /* convert_FROM_TO */
     DO_WRAP,       /* wrap_FROM_TO */
+    DO_GATHER,     /* the element of table `source` at operand 0, clamped. Operand 1, if there is
+                      one, is a position: the bytes to the point's own table, as an i64 */
     DO_WINDOW,     /* `window`, joined by `combine`, over result `part` of layer `source` */
     DO_SWEEP,      /* sweep `source` over result `part` of that sweep's layer */
     DO_TOTAL,      /* accumulator `source`: the group's total, or the scan up to this point */

@@ -64,8 +64,10 @@ static bool is_used_element_by_element(struct job *job, int input)
             depends[id] |= depends[node->operands[i]];
         for (int i = 0; node->kind == NODE_STACK && i < node->shape.sizes[node->axis]; i++)
             depends[id] |= depends[((const node_id *)node_details(graph, node))[i]];
-        if (depends[id] && node->kind != NODE_MAP && node->kind != NODE_CONVERT &&
-            node->kind != NODE_WRAP)
+        bool maps = node->kind == NODE_MAP || node->kind == NODE_CONVERT ||
+                    node->kind == NODE_WRAP ||
+                    (node->kind == NODE_GATHER && !depends[node->operands[1]]);
+        if (depends[id] && !maps)
             return false;
         depends[id] |= node->kind == NODE_INPUT && node->index == input;
     }

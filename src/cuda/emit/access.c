@@ -98,6 +98,8 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
             emit(emitter, "]; }\n");
         }
         emit_origin(emitter, access);
+        if (access->table.length > 0)
+            emit_table(emitter, access);
         emit_row(emitter, access);
         emit_columns(emitter, &x->chain);
         if (x->stride == 0 || is_contiguous(emitter->stage, access))
@@ -157,7 +159,8 @@ static void emit_constants(struct emitter *emitter, int32_t layer)
     emit(emitter, "    struct constants {\n        const arguments &a;\n");
     for (int32_t i = 0; i < of->access_count; i++) {
         const struct access *access = &of->accesses[i];
-        if (access->buffer < 0 || transfer_in(emitter, layer, i) != MOVE_CONSTANT)
+        if (access->buffer < 0 || access->table.length > 0 ||
+            transfer_in(emitter, layer, i) != MOVE_CONSTANT)
             continue;
         for (int32_t k = 0; k < access->field_count; k++) {
             const char *type = scalar_name(access->fields[k].type);

@@ -14,6 +14,7 @@ struct emitter {
     FILE *out;
     bool too_many_words;
     bool rounds_points;              /* the text needs kernels/rounded.cuh */
+    bool gathers;                    /* and kernels/gather.cuh */
     bool in_bytes[MAX_INSTRUCTIONS]; /* of the layer being written */
 };
 
@@ -46,6 +47,11 @@ void emit_load(struct emitter *emitter, int32_t layer, const struct instruction 
 void emit_stores_begin(struct emitter *emitter, int32_t layer);
 void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store);
 void emit_stores_end(struct emitter *emitter, int32_t layer);
+
+/* gather.c */
+/* What the struct of an access has for its table. */
+void emit_table(struct emitter *emitter, const struct access *access);
+void emit_gather(struct emitter *emitter, int32_t layer, const struct instruction *gather);
 
 /* neighbours.c: a layer's sweeps, windows and `sliders`; and their calls at the head of compute. */
 void emit_neighbour_types(struct emitter *emitter, int32_t layer);

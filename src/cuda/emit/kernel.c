@@ -135,6 +135,7 @@ static void emit_head(struct emitter *emitter)
                                   geometry->tiled ? "tile" : "walk",
                                   geometry->swept ? "sweep" : nullptr,
                                   emitter->rounds_points ? "rounded" : nullptr,
+                                  emitter->gathers ? "gather" : nullptr,
                                   geometry->turns ? "turned" : nullptr,
                                   emitter->stage->kind != STAGE_MAP ? skeleton_of(emitter)
                                                                     : nullptr};

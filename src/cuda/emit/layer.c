@@ -41,6 +41,9 @@ void emit_expression(struct emitter *emitter, int32_t layer, int32_t index)
     case DO_WRAP:
         emit_call(emitter, of, instruction);
         break;
+    case DO_GATHER:
+        emit_gather(emitter, layer, instruction);
+        break;
     case DO_WINDOW:
         emit(emitter, "(%s)context.window%d.sums[0][i]", type, index);
         break;
