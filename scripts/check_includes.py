@@ -24,6 +24,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "src/runtime": FOUNDATION | {"graph", "plan", "cpu", "cuda"},
     "include": set(),
     "cli": set(),
+    "npp": set(),
     "python": set(),
     "examples": set(),
     "bench": set(),

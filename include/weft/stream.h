@@ -18,6 +18,9 @@ WEFT_API weft_status weft_device_describe(weft_device device, weft_device_info *
                                           weft_error *error);
 /* "cpu", "cuda", "cuda:N", or "auto": the first GPU that can run pipelines, else the CPU. */
 WEFT_API weft_status weft_device_named(const char *name, weft_device *device, weft_error *error);
+/* The GPU that CUDA associates with device, managed or pinned memory; for any other, the CPU.
+ * Starts the driver, if there is one. */
+WEFT_API weft_device weft_device_of(const void *pointer);
 
 /* Memory for the stream's device, aligned to 256 bytes and usable in the stream's order.
  * `allocate` gives NULL when it has none. `release` is called once no queued work uses the memory.
@@ -33,7 +36,8 @@ typedef struct weft_stream_options {
     size_t workspace_cap;      /* bytes of arrays and scratch, in use or kept; default: no cap */
     weft_allocator allocator;  /* where the workspace gets its memory */
     const weft_device *device; /* for weft_stream_wrap: the GPU whose default stream is meant */
-    uint64_t reserved[7];
+    bool accepts_pinned;       /* on a GPU: views may also lie in pinned host memory */
+    uint64_t reserved[6];
 } weft_stream_options;
 
 /* A stream is for one thread at a time. On the CPU, work is done when the call that queues it
@@ -48,6 +52,12 @@ WEFT_API weft_status weft_stream_wrap(weft_stream **stream, void *cuda_stream,
 /* Queued work still completes, and the stream's arrays and batches stay valid. Its pipelines may
  * then only be reset or destroyed. */
 WEFT_API void weft_stream_destroy(weft_stream *stream);
+
+/* These two are for code that is handed CUDA streams, and is not told when they end. The first says
+ * whether wrapping `cuda_stream` now, for this stream's device, would queue work where this stream
+ * does. The second destroys a stream without using the handle that it wraps. */
+WEFT_API bool weft_stream_wraps(const weft_stream *stream, void *cuda_stream);
+WEFT_API void weft_stream_abandon(weft_stream *stream);
 
 WEFT_API weft_device weft_stream_device(const weft_stream *stream);
 /* The CUstream; NULL on the CPU. */

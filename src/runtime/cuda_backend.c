@@ -13,6 +13,24 @@ weft_status weft_gpu_count(int *count, weft_error *error)
     return count ? gpu_count(count, error) : fail(error, WEFT_INVALID, "count is NULL");
 }
 
+weft_device weft_device_of(const void *pointer)
+{
+    int gpu = memory_gpu(pointer);
+    return gpu < 0 ? (weft_device){WEFT_CPU, 0} : (weft_device){WEFT_CUDA, gpu};
+}
+
+bool weft_stream_wraps(const weft_stream *stream, void *cuda_stream)
+{
+    return stream && stream->backend == &cuda_backend && queue_wraps(stream->queue, cuda_stream);
+}
+
+void weft_stream_abandon(weft_stream *stream)
+{
+    if (stream && stream->backend == &cuda_backend)
+        queue_forget_handle(stream->queue);
+    weft_stream_destroy(stream);
+}
+
 weft_status cuda_print_source(const struct stage *stage, FILE *out, weft_error *error)
 {
     struct kernel kernel;

@@ -37,6 +37,7 @@ static weft_status make_stream(weft_stream **made, weft_device device, void *con
         free(stream);
         return status;
     }
+    stream->accepts_pinned = options->accepts_pinned && device.kind == WEFT_CUDA;
     atomic_init(&stream->references, 1);
     workspace_init(&stream->workspace, stream, options);
     *made = stream;
@@ -165,6 +166,23 @@ weft_status stream_check_device(const weft_stream *stream, const weft_view *view
                 device_name(stream->device).text, device_name(view->device).text);
 }
 
+static bool is_pinned(weft_stream *stream, const char *byte)
+{
+    bool pinned = false;
+    return !stream->backend->check_host_memory(stream->queue, byte, &pinned, nullptr) && pinned;
+}
+
+static weft_status check_bytes(weft_stream *stream, const char *first, const char *last,
+                               weft_error *error)
+{
+    const struct backend *backend = stream->backend;
+    if (stream->accepts_pinned &&
+        (!backend->check_device_memory(stream->queue, first, last, nullptr) ||
+         (is_pinned(stream, first) && is_pinned(stream, last))))
+        return WEFT_OK;
+    return backend->check_device_memory(stream->queue, first, last, error);
+}
+
 weft_status stream_check_memory(weft_stream *stream, const weft_view *view, weft_error *error)
 {
     int64_t low, high;
@@ -174,7 +192,7 @@ weft_status stream_check_memory(weft_stream *stream, const weft_view *view, weft
     if (!view->data)
         return fail(error, WEFT_INVALID, "its view has no data");
     const char *data = view->data;
-    return stream->backend->check_device_memory(stream->queue, data + low, data + high - 1, error);
+    return check_bytes(stream, data + low, data + high - 1, error);
 }
 
 weft_status stream_check_range(weft_stream *stream, const char *first, const char *last,
@@ -184,7 +202,7 @@ weft_status stream_check_range(weft_stream *stream, const char *first, const cha
     struct checked_range *known = &stream->checked[mixed >> (64 - CHECKED_RANGE_BITS)];
     if (known->first == first && known->last >= last)
         return WEFT_OK;
-    weft_status status = stream->backend->check_device_memory(stream->queue, first, last, error);
+    weft_status status = check_bytes(stream, first, last, error);
     if (!status)
         *known = (struct checked_range){first, last};
     return status;

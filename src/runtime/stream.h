@@ -14,7 +14,7 @@ struct weft_stream {
     weft_device device;
     uint64_t target;       /* what programs are made for: a CUDA context, or a number of threads */
     atomic_int references; /* the caller's, and one for each array */
-    bool timing;
+    bool timing, accepts_pinned;
     weft_counters counters; /* but for those that the workspace keeps */
     struct workspace workspace;
     struct checked_range {

@@ -97,6 +97,15 @@ static weft_status context_with_handle(struct context **context, cu_context hand
     return status;
 }
 
+/* The primary context is never released: cached plans and kernels live in it. */
+static cu_result current_or_primary(const struct gpu *gpu, cu_context *handle)
+{
+    int device;
+    if (cu.CtxGetCurrent(handle) || !*handle || cu.CtxGetDevice(&device) || device != gpu->handle)
+        return cu.DevicePrimaryCtxRetain(handle, gpu->handle);
+    return 0;
+}
+
 weft_status context_for_gpu(struct context **context, int index, weft_error *error)
 {
     struct gpu gpu;
@@ -104,11 +113,7 @@ weft_status context_for_gpu(struct context **context, int index, weft_error *err
     if (status)
         return status;
     cu_context handle = nullptr;
-    int device;
-    /* The primary context is never released: cached plans and kernels live in it. */
-    if (cu.CtxGetCurrent(&handle) || !handle || cu.CtxGetDevice(&device) || device != gpu.handle)
-        status =
-            driver_status(cu.DevicePrimaryCtxRetain(&handle, gpu.handle), "open the GPU", error);
+    status = driver_status(current_or_primary(&gpu, &handle), "open the GPU", error);
     return status ? status : context_with_handle(context, handle, error);
 }
 
@@ -130,6 +135,17 @@ weft_status context_of_stream(struct context **context, cu_stream stream, weft_e
         return driver_status(result, "find the stream's context", error);
     return handle ? context_with_handle(context, handle, error)
                   : context_for_gpu(context, 0, error);
+}
+
+bool context_serves(const struct context *context, cu_stream stream)
+{
+    cu_context handle = nullptr;
+    unsigned long long id;
+    if (driver_start(nullptr) ||
+        (is_default_stream(stream) ? current_or_primary(&context->gpu, &handle)
+                                   : cu.StreamGetCtx(stream, &handle)))
+        return false;
+    return !cu.CtxGetId(handle, &id) && id == context->id;
 }
 
 weft_status context_load(const struct context *context, const void *cubin, const char *name,

@@ -17,6 +17,8 @@ weft_status context_for_gpu(struct context **context, int index, weft_error *err
 /* NULL, cudaStreamLegacy or cudaStreamPerThread, which belong to the current context. */
 bool is_default_stream(cu_stream stream);
 weft_status context_of_stream(struct context **context, cu_stream stream, weft_error *error);
+/* Whether work on that stream, for the context's GPU, would now go to this context. */
+bool context_serves(const struct context *context, cu_stream stream);
 
 /* Driver calls go between entering and leaving, which restores the thread's CUDA state. */
 struct visit {

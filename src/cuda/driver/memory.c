@@ -61,6 +61,18 @@ weft_status memory_with_bytes(const struct context *context, const void *bytes, 
     return status;
 }
 
+int memory_gpu(const void *byte)
+{
+    unsigned type = 0;
+    int gpu = 0;
+    unsigned attributes[] = {POINTER_MEMORY_TYPE, POINTER_DEVICE};
+    void *values[] = {&type, &gpu};
+    if (driver_start(nullptr) ||
+        cu.PointerGetAttributes(COUNT_OF(attributes), attributes, values, (cu_address)byte))
+        return -1;
+    return type ? gpu : -1;
+}
+
 /* All zero for memory that CUDA does not know. */
 struct provenance {
     cu_context context; /* NULL for memory of a pool or a mapping, which any context may use */

@@ -12,6 +12,8 @@ void memory_free(const struct context *context, void *memory, bool pinned);
 weft_status memory_with_bytes(const struct context *context, const void *bytes, size_t size,
                               void **memory, weft_error *error);
 
+/* The index of the GPU that the driver associates with this byte, or -1. */
+int memory_gpu(const void *byte);
 /* Whether the context's kernels may touch the bytes from `first` to `last`. */
 weft_status memory_check_device(const struct context *context, const char *first, const char *last,
                                 weft_error *error);

@@ -50,6 +50,17 @@ void queue_close(struct queue *queue)
     context_leave(&visit);
 }
 
+bool queue_wraps(const struct queue *queue, void *stream)
+{
+    return queue->handle == stream && context_serves(queue->context, stream);
+}
+
+void queue_forget_handle(struct queue *queue)
+{
+    if (!queue->owned)
+        queue->handle = queue->context->uploads;
+}
+
 weft_status queue_wait(const struct queue *queue, weft_error *error)
 {
     struct visit visit;

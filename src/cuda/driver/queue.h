@@ -15,6 +15,9 @@ struct queue {
 weft_status queue_create(struct queue *queue, int gpu, weft_error *error);
 weft_status queue_wrap(struct queue *queue, void *stream, weft_error *error);
 void queue_close(struct queue *queue);
+bool queue_wraps(const struct queue *queue, void *stream);
+/* Lets go of a caller's stream. Only closing may follow, which waits as it frees memory. */
+void queue_forget_handle(struct queue *queue);
 
 weft_status queue_wait(const struct queue *queue, weft_error *error);
 weft_status queue_is_capturing(const struct queue *queue, bool *capturing, weft_error *error);
