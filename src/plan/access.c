@@ -5,12 +5,7 @@
 #include "base/sizes.h"
 #include "plan/draft.h"
 
-enum { LARGEST_DENSE_PIXEL = 64, LARGEST_PIXEL = 1 << 20 };
-
-static bool is_affine(const struct link *link)
-{
-    return link->shift == 0 && link->border == BORDER_NONE;
-}
+enum { LARGEST_PIXEL = 1 << 20 };
 
 bool coordinate_follow(struct coordinate *coordinate, struct link link)
 {
@@ -21,15 +16,20 @@ bool coordinate_follow(struct coordinate *coordinate, struct link link)
         *coordinate = (struct coordinate){.axis = NO_AXIS, .fixed = fixed};
         return true;
     }
-    if (chain->count > 0 && is_affine(&chain->links[chain->count - 1])) {
+    if (chain->count > 0 && link_is_affine(&chain->links[chain->count - 1])) {
         struct link *before = &chain->links[--chain->count];
         link.offset += before->offset * link.scale;
         link.scale *= before->scale;
         *before = (struct link){};
     }
+    if (link.scale % (INT64_C(1) << link.shift) == 0) {
+        link.scale >>= link.shift;
+        link.offset >>= link.shift;
+        link.shift = 0;
+    }
     if (link.border == BORDER_NONE)
         link.length = 0;
-    if (is_affine(&link) && link.scale == 1 && link.offset == 0)
+    if (link_is_affine(&link) && link.scale == 1 && link.offset == 0)
         return true;
     if (chain->count == MAX_CHAIN)
         return false;
@@ -50,7 +50,7 @@ struct item_choice item_choice_of(const struct coordinate *coordinate)
 static void add_term(struct access *access, const struct coordinate *coordinate, int64_t stride)
 {
     struct term term = {.stride = stride, .chain = coordinate->chain};
-    if (term.chain.count > 0 && is_affine(&term.chain.links[term.chain.count - 1])) {
+    if (term.chain.count > 0 && link_is_affine(&term.chain.links[term.chain.count - 1])) {
         struct link *last = &term.chain.links[--term.chain.count];
         access->offset += last->offset * stride;
         term.stride *= last->scale;
@@ -90,17 +90,24 @@ static struct pixel find_pixel(const struct mapping *mapping, const struct place
 static bool same_pixel(const struct access *a, const struct access *b)
 {
     return a->buffer == b->buffer && a->offset == b->offset && a->is_store == b->is_store &&
-           a->pixel_size == b->pixel_size && a->table.length == b->table.length &&
-           memcmp(a->terms, b->terms, sizeof a->terms) == 0 &&
+           a->step == b->step && a->pixel_size == b->pixel_size &&
+           a->table.length == b->table.length && memcmp(a->terms, b->terms, sizeof a->terms) == 0 &&
            memcmp(&a->item, &b->item, sizeof a->item) == 0;
+}
+
+static bool takes(const struct draft *draft, struct access *access, const struct access *wanted,
+                  struct field *field)
+{
+    if (wanted->step)
+        return cluster_takes(&draft->domain, access, *wanted, field);
+    return same_pixel(access, wanted) && access->field_count < MAX_FIELDS;
 }
 
 static void add_field(struct draft *draft, struct layer *layer, const struct access *wanted,
                       struct field field, struct instruction *instruction)
 {
     int32_t index = 0;
-    while (index < layer->access_count && (!same_pixel(&layer->accesses[index], wanted) ||
-                                           layer->accesses[index].field_count == MAX_FIELDS))
+    while (index < layer->access_count && !takes(draft, &layer->accesses[index], wanted, &field))
         index++;
     if (!draft_has_room(draft, index, MAX_ACCESSES))
         return;
@@ -108,13 +115,37 @@ static void add_field(struct draft *draft, struct layer *layer, const struct acc
         layer->accesses[layer->access_count++] = *wanted;
     struct access *access = &layer->accesses[index];
     int32_t part = 0;
-    while (part < access->field_count &&
-           (access->fields[part].offset != field.offset || access->fields[part].type != field.type))
+    while (part < access->field_count && memcmp(&access->fields[part], &field, sizeof field) != 0)
         part++;
     if (part == access->field_count)
         access->fields[access->field_count++] = field;
     instruction->source = index;
     instruction->part = part;
+}
+
+/* The pixels that a block stores in a row are one wide pixel. */
+static bool widen_store(struct access *access, const struct chain *chain, int64_t stride,
+                        struct field *field)
+{
+    const struct link *link = &chain->links[0];
+    if (chain->count == 0 || stride != access->pixel_size ||
+        link->scale * stride > LARGEST_DENSE_PIXEL)
+        return false;
+    access->pixel_size *= (int32_t)link->scale;
+    field->offset += (int32_t)(link->offset * stride);
+    return true;
+}
+
+static void add_x_term(struct draft *draft, struct access *access,
+                       const struct coordinate *coordinate, int64_t stride, struct field *field)
+{
+    const struct chain *chain = &coordinate->chain;
+    if (chain->count > 0 && chain->links[0].shift == 2)
+        draft_wish_for_block(draft, (int32_t)coordinate->axis, 4);
+    if (access->is_store && widen_store(access, chain, stride, field))
+        access->terms[coordinate->axis].stride = access->pixel_size;
+    else if (access->is_store || !access_make_cluster(draft, access, chain, stride))
+        add_term(access, coordinate, stride);
 }
 
 void draft_access(struct draft *draft, struct context context, const struct placement *placement,
@@ -126,7 +157,10 @@ void draft_access(struct draft *draft, struct context context, const struct plac
     if (placement->buffer != NO_BUFFER)
         pixel = find_pixel(mapping, placement, shape, x_axis);
 
-    struct access access = {.buffer = placement->buffer, .is_store = instruction->kind >= DO_STORE};
+    struct access access = {.buffer = placement->buffer,
+                            .pixel_size = (int32_t)pixel.size,
+                            .is_store = instruction->kind >= DO_STORE};
+    bool sees_blocks = draft_sees_blocks(draft, context.layer) && !placement->mixed;
     struct field field = {instruction->type, (int32_t)placement->offset};
     for (int axis = 0; axis < shape->rank; axis++) {
         const struct coordinate *coordinate = &mapping->of[axis];
@@ -137,16 +171,17 @@ void draft_access(struct draft *draft, struct context context, const struct plac
             field.offset += (int32_t)(coordinate->fixed * stride);
         else if (coordinate->axis == NO_AXIS)
             access.offset += coordinate->fixed * stride;
+        else if (coordinate->axis == x_axis && sees_blocks)
+            add_x_term(draft, &access, coordinate, stride, &field);
         else
             add_term(&access, coordinate, stride);
     }
-    access.pixel_size = (int32_t)pixel.size;
 
     struct draft_layer *layer = &draft->layers[context.layer];
     add_field(draft, &layer->layer, &access, field, instruction);
     if (pixel.size > 0)
         layer->fields_in_pixel[instruction->source] =
-            (int32_t)(pixel.size / placement->element_size) * placement->leaf_count;
+            (int32_t)(access.pixel_size / placement->element_size) * placement->leaf_count;
 }
 
 void access_find_run(struct access *access, int32_t x_axis, struct range bounds)
@@ -154,6 +189,9 @@ void access_find_run(struct access *access, int32_t x_axis, struct range bounds)
     const struct chain *chain = &access->terms[x_axis].chain;
     int64_t offset = 0;
     int64_t shift = 0;
+    if (access->step)
+        bounds = (struct range){bounds.begin * access->step,
+                                (bounds.end - 1) * access->step + access->columns};
     for (int i = 0; i < chain->count; i++) {
         const struct link *link = &chain->links[i];
         if (link->scale != 1) {

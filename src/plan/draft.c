@@ -18,7 +18,8 @@ void draft_begin(struct draft *draft, const struct domain *domain)
 {
     draft->domain = *domain;
     draft->verdict = FITS;
-    draft->chooses_from_stack = false;
+    draft->chooses_from_stack = draft->has_blocks = draft->has_folded = false;
+    draft->wished = (struct block){1, 1};
     draft->attempt++;
     draft->layer_count = draft->instruction_count = draft->accumulator_count = 0;
     draft->mapping_count = draft->visit_count = 0;

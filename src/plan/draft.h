@@ -14,7 +14,10 @@ enum {
     MAX_MAPPINGS = 96,
     MAX_VISITS = 2048,
     MEMO_SLOTS = 2 * MAX_VISITS,
-    MAX_DEPTH = 400
+    MAX_DEPTH = 400,
+    LARGEST_DENSE_PIXEL = 64,
+    TALLEST_BLOCK = 2,
+    WIDEST_BLOCK = 4
 };
 
 enum verdict {
@@ -60,6 +63,10 @@ struct memo {
     int32_t instruction;
 };
 
+struct block {
+    int64_t height, width;
+};
+
 struct draft {
     struct planner *planner;
     struct domain domain;
@@ -68,6 +75,8 @@ struct draft {
     const char *reason;
     int32_t wanted_y, wanted_x;
     bool chooses_from_stack; /* a stack's axis is not unrolled, so all its operands are computed */
+    bool has_blocks, has_folded;
+    struct block wished; /* the block in which more would be known while planning */
     uint32_t attempt;
     int32_t layer_count, instruction_count, accumulator_count, mapping_count, visit_count;
     struct memo memos[MEMO_SLOTS];
@@ -84,6 +93,17 @@ enum { BODY = 0, FINISH = 1 };
 static inline bool draft_is_flat(const struct draft *draft)
 {
     return draft->layer_count == (draft->domain.kind == STAGE_MAP ? 1 : 2);
+}
+
+/* Whether loads may be clusters in that layer, and places within blocks are folded. */
+static inline bool draft_sees_blocks(const struct draft *draft, int32_t layer)
+{
+    return draft->planner->request->in_blocks && draft->domain.kind == STAGE_MAP && layer == BODY;
+}
+
+static inline bool link_is_affine(const struct link *link)
+{
+    return link->shift == 0 && link->border == BORDER_NONE;
 }
 
 /* Where and why a node is being lowered. */
@@ -120,6 +140,30 @@ struct item_choice item_choice_of(const struct coordinate *coordinate);
 bool coordinate_follow(struct coordinate *coordinate, struct link link);
 /* Sets `run` and `dense`. */
 void access_find_run(struct access *access, int32_t x_axis, struct range bounds);
+
+/* blocks.c */
+/* How many of the sink's elements a point of the stage stands for. */
+struct block block_of(const struct domain *stage, const struct sink *sink);
+/* Makes `into` the coarser of two maps' domains, along y and along x, if each divides the other. */
+bool domains_join_in_blocks(struct domain *into, const struct domain *other);
+void draft_wish_for_block(struct draft *draft, int32_t axis, int64_t size);
+/* Removes a border that no point of the body reaches, so that equal places compare equal. */
+void coordinate_drop_idle_border(const struct draft *draft, struct coordinate *coordinate);
+
+/* clusters.c */
+/* Gives the load its term for x, if it can be a cluster. */
+bool access_make_cluster(const struct draft *draft, struct access *access,
+                         const struct chain *chain, int64_t stride);
+/* Widens the cluster to take the wanted one, if it can, and sets the field's column. */
+bool cluster_takes(const struct domain *domain, struct access *cluster, struct access wanted,
+                   struct field *field);
+void draft_close_clusters(struct draft *draft);
+
+/* fold.c */
+/* Makes an instruction of the body a literal, if its place in a block decides its value. */
+void draft_fold(struct draft *draft, struct instruction *instruction);
+/* Removes the instructions that folding has left without a use. */
+void draft_drop_folded(struct draft *draft);
 
 /* lower.c */
 int32_t lower(struct draft *draft, struct context context, node_id id);

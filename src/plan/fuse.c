@@ -33,7 +33,9 @@ static bool fits(struct planner *planner, const struct company *company)
 static bool try_to_join(struct planner *planner, struct company *company, struct sink *sink)
 {
     struct company joined = *company;
-    if (joined.count == MOST_SINKS_TOGETHER || !join_domains(&joined.domain, &sink->domain))
+    if (joined.count == MOST_SINKS_TOGETHER ||
+        !(join_domains(&joined.domain, &sink->domain) ||
+          (planner->request->in_blocks && domains_join_in_blocks(&joined.domain, &sink->domain))))
         return false;
     joined.sinks[joined.count++] = sink;
     if (!fits(planner, &joined))
@@ -62,6 +64,15 @@ static bool draft_channels_as_row(struct planner *planner, const struct company 
     }
     return fits(planner, &company) && !draft->chooses_from_stack && draft_is_flat(draft) &&
            draft->domain.sizes[draft->domain.rank - 1] > row;
+}
+
+/* Leaves a draft in the blocks that the last one wished for, and returns true, if they fit. */
+static bool draft_in_wished_blocks(struct planner *planner, struct company company)
+{
+    struct block wished = planner->draft->wished;
+    company.domain.sizes[company.domain.rank - 2] /= wished.height;
+    company.domain.sizes[company.domain.rank - 1] /= wished.width;
+    return fits(planner, &company);
 }
 
 static void write_notes(struct planner *planner, const struct company *company,
@@ -99,7 +110,11 @@ static void add_stage(struct planner *planner, const struct company *company)
 {
     struct schedule *schedule = planner->schedule;
     fits(planner, company);
-    if (!draft_channels_as_row(planner, company))
+    const struct draft *draft = planner->draft;
+    bool improved = draft->wished.height * draft->wished.width > 1
+                        ? draft_in_wished_blocks(planner, *company)
+                        : !draft->has_blocks && draft_channels_as_row(planner, company);
+    if (!improved)
         fits(planner, company);
     write_notes(planner, company, &schedule->notes[schedule->stage_count]);
     draft_seal(planner->draft, &schedule->stages[schedule->stage_count++]);

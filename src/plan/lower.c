@@ -80,6 +80,8 @@ static int32_t lower_index(struct draft *draft, struct context context, node_id 
                             index->border};
         if (!coordinate_follow(&mapping.of[axis], link))
             return draft_block(draft, context, id, "too many borders lie on one axis");
+        if (draft_sees_blocks(draft, context.layer))
+            coordinate_drop_idle_border(draft, &mapping.of[axis]);
     }
     return lower(draft, context_beneath(draft, context, node->operands[0], &mapping),
                  node->operands[0]);
@@ -116,8 +118,19 @@ static int32_t lower_stack(struct draft *draft, struct context context, const st
 static int32_t emit_with_operands(struct draft *draft, struct context context,
                                   const struct node *node, struct instruction instruction)
 {
-    for (int i = 0; i < 3 && node->operands[i] != NO_NODE; i++)
+    bool folds = draft_sees_blocks(draft, context.layer);
+    bool selects = instruction.kind == DO_PRIMITIVE && instruction.primitive == PRIMITIVE_select;
+    for (int i = 0; i < 3 && node->operands[i] != NO_NODE; i++) {
         instruction.operands[i] = lower(draft, context, node->operands[i]);
+        const struct instruction *first =
+            &draft->layers[context.layer].instructions[instruction.operands[0]];
+        if (folds && selects && draft->verdict == FITS && first->kind == DO_LITERAL) {
+            draft->has_folded = true;
+            return lower(draft, context, node->operands[first->literal.as_u8 ? 1 : 2]);
+        }
+    }
+    if (folds)
+        draft_fold(draft, &instruction);
     return draft_emit(draft, context.layer, &instruction);
 }
 
@@ -219,28 +232,54 @@ static void lower_store(struct draft *draft, struct context context)
     emit_with_operands(draft, context, node, store);
 }
 
-void lower_sink(struct draft *draft, const struct sink *sink)
+static uint32_t reduced_axes(const struct draft *draft, const struct sink *sink)
 {
-    const struct shape *body = sink_body_shape(draft->planner, sink);
-    bool reduces = sink->domain.kind == STAGE_REDUCE;
-    uint32_t dropped = reduces ? planned_node(draft->planner, sink->total)->axes : 0;
+    return sink->domain.kind == STAGE_REDUCE ? planned_node(draft->planner, sink->total)->axes : 0;
+}
+
+/* Where the sink's element at that place in the block is evaluated. */
+static struct mapping mapping_of_sink(const struct draft *draft, const struct sink *sink,
+                                      struct block place, int64_t channel)
+{
+    uint32_t dropped = reduced_axes(draft, sink);
+    struct block block = block_of(&draft->domain, sink);
     struct mapping mapping = {};
-    struct coordinate *channel = nullptr;
-    int64_t channels = 1;
-    for (int axis = 0, kept = 0; axis < body->rank; axis++) {
+    for (int axis = 0, kept = 0; axis < sink_body_shape(draft->planner, sink)->rank; axis++) {
         if (dropped >> axis & 1)
             continue;
         struct coordinate *coordinate = &mapping.of[kept++];
         coordinate->axis = sink->domain_axis[axis];
-        if (coordinate->axis == UNROLLED) {
-            coordinate->axis = NO_AXIS;
-            channel = coordinate;
-            channels = body->sizes[axis];
-        }
+        if (coordinate->axis == UNROLLED)
+            *coordinate = (struct coordinate){.axis = NO_AXIS, .fixed = channel};
+        else if (coordinate->axis == draft->domain.rank - 1)
+            coordinate_follow(coordinate, (struct link){block.width, place.width});
+        else if (coordinate->axis == draft->domain.rank - 2)
+            coordinate_follow(coordinate, (struct link){block.height, place.height});
     }
-    for (int64_t i = 0; i < channels && draft->verdict == FITS; i++) {
-        if (channel)
-            channel->fixed = i;
+    return mapping;
+}
+
+static int64_t unrolled_channels(const struct draft *draft, const struct sink *sink)
+{
+    const struct shape *body = sink_body_shape(draft->planner, sink);
+    uint32_t dropped = reduced_axes(draft, sink);
+    for (int axis = 0; axis < body->rank; axis++)
+        if (sink->domain_axis[axis] == UNROLLED && !(dropped >> axis & 1))
+            return body->sizes[axis];
+    return 1;
+}
+
+void lower_sink(struct draft *draft, const struct sink *sink)
+{
+    struct block block = block_of(&draft->domain, sink);
+    if (block.height > TALLEST_BLOCK || block.width > WIDEST_BLOCK) {
+        draft_refuse(draft, TOO_LARGE);
+        return;
+    }
+    int64_t channels = unrolled_channels(draft, sink);
+    for (int64_t i = 0; i < block.height * block.width * channels && draft->verdict == FITS; i++) {
+        struct block place = {i / channels / block.width, i / channels % block.width};
+        struct mapping mapping = mapping_of_sink(draft, sink, place, i % channels);
         lower_store(draft, (struct context){.sink = sink,
                                             .layer = sink->total == NO_NODE ? BODY : FINISH,
                                             .mapping = draft_mapping(draft, &mapping),

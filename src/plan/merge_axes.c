@@ -3,9 +3,16 @@
 
 #include "plan/draft.h"
 
-static bool walks_as_one(const struct access *access, int outer, int64_t inner_size)
+static bool walks_as_one(const struct access *access, int outer, const struct domain *domain)
 {
     const struct term *terms = &access->terms[outer];
+    int64_t inner_size = domain->sizes[outer + 1];
+    if (access->step && outer + 2 == domain->rank) {
+        /* What a cluster skips is read too, and at the end of a row that may be padding. */
+        if (access->columns < access->step)
+            return false;
+        inner_size *= access->step;
+    }
     return terms[0].chain.count == 0 && terms[1].chain.count == 0 &&
            terms[0].stride == terms[1].stride * inner_size;
 }
@@ -19,7 +26,7 @@ static bool may_drop(const struct draft *draft, int axis)
     for (int32_t i = 0; i < draft->layer_count; i++) {
         const struct layer *layer = &draft->layers[i].layer;
         for (int32_t k = 0; k < layer->access_count; k++)
-            if (!walks_as_one(&layer->accesses[k], axis, draft->domain.sizes[axis + 1]))
+            if (!walks_as_one(&layer->accesses[k], axis, &draft->domain))
                 return false;
     }
     return true;

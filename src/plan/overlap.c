@@ -35,11 +35,12 @@ static enum reach reach_of(const struct stage *stage, const struct access *load,
         const struct link *link = &term->chain.links[0];
         if (stage->sizes[axis] == 1)
             continue;
-        if (term->stride != store->terms[axis].stride || term->stride == 0)
+        int64_t step = load->step && axis == stage->rank - 1 ? load->step : 1;
+        if (term->stride * step != store->terms[axis].stride || term->stride == 0)
             return ELSEWHERE;
         if (term->chain.count == 0)
             continue;
-        if (term->chain.count > 1 || link->scale != 1 || llabs(link->offset) != 1)
+        if (load->step || term->chain.count > 1 || link->scale != 1 || llabs(link->offset) != 1)
             return ELSEWHERE;
         reach = NEIGHBOUR;
     }

@@ -71,6 +71,8 @@ static void print_access(const struct stage *stage, const struct access *access,
     for (int axis = 0; axis < stage->rank; axis++)
         fprintf(out, " %" PRId64 "%s", access->terms[axis].stride,
                 access->terms[axis].chain.count ? "*" : "");
+    if (access->step)
+        fprintf(out, ", %d pixels in every %d", access->columns, access->step);
     fprintf(out, "%s%s\n", access->dense ? ", dense" : "", access->item.mixed ? ", by item" : "");
 }
 

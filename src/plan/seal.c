@@ -81,9 +81,18 @@ enum verdict draft_stage(struct draft *draft, const struct domain *domain,
                          const struct sink *const *sinks, int32_t count)
 {
     draft_begin(draft, domain);
+    for (int32_t i = 0; i < count; i++) {
+        struct block block = block_of(domain, sinks[i]);
+        draft->has_blocks |= block.height * block.width > 1;
+    }
     for (int32_t i = 0; i < count; i++)
         lower_sink(draft, sinks[i]);
+    if (draft->has_blocks && (!draft_is_flat(draft) || domain->kind != STAGE_MAP))
+        draft_refuse(draft, TOO_LARGE);
     if (draft->verdict == FITS) {
+        if (draft->has_folded)
+            draft_drop_folded(draft);
+        draft_close_clusters(draft);
         spread_halos(draft);
         check_size(draft);
         draft_merge_axes(draft);

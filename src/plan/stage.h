@@ -60,6 +60,7 @@ struct term {
 struct field {
     enum scalar_type type;
     int32_t offset; /* bytes into the pixel */
+    int32_t column; /* of a cluster */
 };
 
 /* Where a point's pixel lies: buffer + offset + the sum over axes of chain(coordinate) * stride.
@@ -80,6 +81,9 @@ struct access {
     int32_t pixel_size;
     bool dense; /* that size is x's stride, so the run's pixels are one stretch of memory */
     bool is_store;
+    /* Unless 0, this is a dense load of a cluster of `columns` pixels a point: for each field,
+     * x * step + column stands for x in the chain and the run. Only for a request in blocks. */
+    int32_t step, columns;
     /* A table has a length, one field at offset 0 and no terms. Only gathers read it. */
     struct {
         int64_t stride, length;

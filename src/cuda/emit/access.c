@@ -54,12 +54,14 @@ static void emit_run(struct emitter *emitter, const struct access *access)
 {
     const struct chain *chain = &x_term(emitter->stage, access)->chain;
     bool is_plain = chain->count == 0;
-    bool only_run = !is_plain;
+    bool only_run = !is_plain && !access->step;
     for (int i = 0; i < chain->count; i++)
         only_run &= chain->links[i].scale == 1 && (chain->links[i].border == BORDER_NONE ||
                                                    chain->links[i].border == BORDER_UNUSED);
     emit(emitter, "    static constexpr bool ONLY_RUN = %d, BACKWARD = %d;\n", only_run,
          !access->dense);
+    emit(emitter, "    static constexpr int STEP = %d, COLUMNS = %d;\n",
+         (int)larger(access->step, 1), (int)larger(access->columns, 1));
     emit_number(emitter, "run_begin", access->run.begin);
     if (is_plain)
         emit(emitter, "    DEVICE coord run_offset(const arguments &) { return 0; }\n");
@@ -235,7 +237,8 @@ void emit_load(struct emitter *emitter, int32_t layer, const struct instruction 
     const struct access *access = &emitter->stage->layers[layer].accesses[load->source];
     if (moves_pixels(transfer_in(emitter, layer, load->source)))
         emit(emitter, "f.pixels%d.field<%s>(i, %d)", load->source, scalar_name(load->type),
-             access->fields[load->part].offset);
+             access->fields[load->part].offset +
+                 access->fields[load->part].column * access->pixel_size);
     else if (transfer_in(emitter, layer, load->source) == MOVE_CONSTANT)
         emit(emitter, "c.field%d_%d", load->source, load->part);
     else

@@ -33,7 +33,7 @@ static bool is_constant_byte(const struct instruction *instruction)
 
 static bool loads_bytes(const struct emitter *emitter, int32_t layer, const struct access *access)
 {
-    return access->dense && access->pixel_size <= 4 && access->run.shift == 0 &&
+    return access->dense && !access->step && access->pixel_size <= 4 && access->run.shift == 0 &&
            transfer_of(emitter->stage, access, emitter->geometry.layers[layer]) == MOVE_PACKED;
 }
 

@@ -34,6 +34,13 @@ int work_in(const struct layer *layer)
     return (int)larger(work, 1);
 }
 
+/* Of a lane's packed pixels, before any are shared between its points. */
+static int64_t lane_bytes(const struct access *access, int points)
+{
+    int64_t pixels = access->step ? (points - 1) * access->step + access->columns : points;
+    return pixels * access->pixel_size;
+}
+
 static int bytes_loaded(const struct stage *stage, const struct layer *layer,
                         struct lane_share share)
 {
@@ -44,7 +51,7 @@ static int bytes_loaded(const struct stage *stage, const struct layer *layer,
         if (access->is_store || access->buffer < 0 || transfer >= MOVE_TURNED)
             continue;
         /* A field takes a register, however narrow it is. */
-        bytes += transfer == MOVE_PACKED ? access->pixel_size * share.points >> access->run.shift
+        bytes += transfer == MOVE_PACKED ? lane_bytes(access, share.points) >> access->run.shift
                                          : (int64_t)access->field_count * 4 * share.points;
     }
     return (int)bytes;
@@ -58,7 +65,7 @@ static int points_for_memory(const struct stage *stage, const struct layer *laye
     int most = points;
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
-        int64_t pixel = access->pixel_size;
+        int64_t pixel = access->pixel_size * larger(access->step, 1);
         if (x_term(stage, access)->stride == 0 || access->buffer < 0)
             continue;
         if (!is_contiguous(stage, access)) {
@@ -139,7 +146,7 @@ static void set_layer(struct geometry *geometry, const struct stage *stage, int3
         if (transfer_of(stage, &layer->accesses[i], share) == MOVE_PACKED)
             geometry->warp_bytes = (int)larger(
                 geometry->warp_bytes,
-                round_up((int64_t)layer->accesses[i].pixel_size * share.points, 4) * LANES + 16);
+                round_up(lane_bytes(&layer->accesses[i], share.points), 4) * LANES + 16);
 }
 
 /* As struct cell in kernels/sweep.cuh, whose gaps add up to an eighth. */

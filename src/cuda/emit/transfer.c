@@ -33,6 +33,8 @@ enum transfer transfer_of(const struct stage *stage, const struct access *access
     const struct term *x = x_term(stage, access);
     int points = share.points;
     int64_t shift = access->run.shift;
+    if (access->step)
+        return MOVE_PACKED;
     if (x->stride == 0 && access->is_store)
         return MOVE_FIELDS;
     if (x->stride == 0)

@@ -34,7 +34,7 @@ bool layer_is_wide(const struct stage *stage, const struct layer *layer)
     }
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
-        wide |= is_wide(access->run.offset);
+        wide |= is_wide(access->run.offset) || is_wide(extents[stage->rank - 1] * access->step);
         for (int axis = 0; axis < stage->rank; axis++)
             wide |= is_wide(access->terms[axis].stride) ||
                     chain_is_wide(&access->terms[axis].chain, extents[axis]);

@@ -4,11 +4,12 @@
 #include "cuda/kernels/point.cuh"
 
 /* The packed pixels of a lane's V points. Unit is a type that they are aligned to. With SHIFT 1,
- * two points share a pixel, and PHASE is 1 if the first point is the second of its pair. */
-template <bool BACKWARD, int V, int PIXEL, class Unit, int SHIFT, int PHASE>
+ * two points share a pixel, and PHASE is 1 if the first point is the second of its pair. STEP and
+ * COLUMNS are 1 but for a cluster, which has no SHIFT and goes forward. */
+template <bool BACKWARD, int V, int PIXEL, class Unit, int SHIFT, int PHASE, int STEP, int COLUMNS>
 struct lane_pixels {
     using unit = Unit;
-    static constexpr int COUNT = ((V - 1 + PHASE) >> SHIFT) + 1,
+    static constexpr int COUNT = ((V - 1 + PHASE) >> SHIFT) * STEP + COLUMNS,
                          BYTES = (COUNT * PIXEL + 3) / 4 * 4;
     static constexpr int PIXEL_UNITS = PIXEL / sizeof(Unit), UNITS = COUNT * PIXEL_UNITS;
 
@@ -18,10 +19,12 @@ struct lane_pixels {
         return BACKWARD ? V - 1 - i : i;
     }
 
-    /* The point of a unit of one of several lanes, counted from the first lane's first point. */
-    DEVICE int point_of(int owner, int index)
+    /* The x of a unit of one of several lanes, whose points begin at `left`; or the nearest x that
+     * a point between `from` and `to` takes. */
+    DEVICE coord x_of(coord left, int owner, int index, coord from, coord to)
     {
-        return owner * V + in_memory(index / PIXEL_UNITS << SHIFT) - PHASE;
+        coord x = (left + owner * V) * STEP + in_memory(index / PIXEL_UNITS << SHIFT) - PHASE;
+        return most(least<coord>(x, (to - 1) * STEP + COLUMNS - 1), from * STEP);
     }
 
     DEVICE i64 offset_of(coord column, int index)
@@ -63,8 +66,8 @@ struct edge_lanes {
 #pragma unroll
         for (int turn = 0; turn < TURNS; turn++) {
             u32 index = least(turn * LANES + lane(), UNITS - 1);
-            coord x = left + Pixels::point_of(index / Pixels::UNITS, index % Pixels::UNITS);
-            coord column = Columns::of(a, most(least<coord>(x, to - 1), from));
+            coord column = Columns::of(
+                a, Pixels::x_of(left, index / Pixels::UNITS, index % Pixels::UNITS, from, to));
 #pragma unroll
             for (int i = 0; i < ROWS; i++)
                 units[turn][i] = read_global<Unit>(

@@ -4,6 +4,8 @@
  *   columns::of(a, x)           the pixel that x stands for
  *   stride(a)                   bytes between pixels
  *   run_begin(a), run_end(a, p) the x between which column is (x + run_offset(a)) >> SHIFT
+ *   STEP, COLUMNS               a point takes COLUMNS pixels from x * STEP on, each of which then
+ *                               stands for x in `columns` and the run
  *   ONLY_RUN                    what lies outside the run is not used
  *   BACKWARD                    the stride is minus a pixel, and column is x itself */
 #pragma once
@@ -14,7 +16,8 @@
  */
 template <class Access, int V, int PIXEL, class Unit, int SHIFT, int PHASE>
 struct packed_load {
-    using Pixels = lane_pixels<Access::BACKWARD, V, PIXEL, Unit, SHIFT, PHASE>;
+    using Pixels =
+        lane_pixels<Access::BACKWARD, V, PIXEL, Unit, SHIFT, PHASE, Access::STEP, Access::COLUMNS>;
     static constexpr int BYTES = Pixels::BYTES, CHUNK = chunk_size(BYTES);
     static constexpr bool MAY_SKEW = CHUNK > sizeof(Unit);
     u32 words[(BYTES + CHUNK) / 4];
@@ -34,8 +37,8 @@ struct packed_load {
     DEVICE bool fits(const arguments &a, const point &p, coord first, coord last, bool skewed)
     {
         int margin = skewed ? points_in(CHUNK) : 0;
-        return (first - margin >= Access::run_begin(a)) &
-               (last + points_in(BYTES) + margin <= Access::run_end(a, p));
+        return (first * Access::STEP - margin >= Access::run_begin(a)) &
+               (last * Access::STEP + points_in(BYTES) + margin <= Access::run_end(a, p));
     }
 
     DEVICE bool covers(const arguments &a, const point &p)
@@ -45,14 +48,15 @@ struct packed_load {
 
     DEVICE i64 offset_of(const arguments &a, coord x)
     {
-        coord first = Access::BACKWARD ? x + V - 1 : (x + Access::run_offset(a)) >> SHIFT;
+        coord first =
+            Access::BACKWARD ? x + V - 1 : (x * Access::STEP + Access::run_offset(a)) >> SHIFT;
         return (i64)first * Access::stride(a);
     }
 
     /* In any row. Lanes that overlap differ in their skews. */
     DEVICE bool may_skew(const arguments &a, const point &p, coord x)
     {
-        constexpr bool SAME_SKEWS = (V >> SHIFT) * PIXEL % CHUNK == 0;
+        constexpr bool SAME_SKEWS = (V >> SHIFT) * Access::STEP * PIXEL % CHUNK == 0;
         return MAY_SKEW && (!SAME_SKEWS || !is_aligned<Access, CHUNK>(a, p, offset_of(a, x)));
     }
 
@@ -116,7 +120,8 @@ struct packed_load {
     template <class T>
     __device__ __forceinline__ T field(int i, int in_pixel) const
     {
-        return unpack<T>(words, ((Pixels::in_memory(i) + PHASE) >> SHIFT) * PIXEL + in_pixel);
+        return unpack<T>(words, ((Pixels::in_memory(i) + PHASE) >> SHIFT) * Access::STEP * PIXEL +
+                                    in_pixel);
     }
 
     /* A u8 field of four points, where they go forward and have a pixel each. */
