@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/math/*.h kernels/*)
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/math/* kernels/*)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
 add_custom_command(

@@ -1,4 +1,4 @@
-/* Every primitive and conversion of math/primitives.h, for the C compiler and for NVRTC.
+/* Every basic primitive and conversion of math/primitives.h, for the C compiler and for NVRTC.
  *
  * Each gives the same bits on both devices, NaNs aside. The portable forms have no branches, so
  * that loops over them vectorise; under __CUDA_ARCH__ some are single instructions instead. */

@@ -1,5 +1,6 @@
 /* The list of element primitives. Back ends are generated from it and name none of them, except to
- * recognise compounds. Primitive `p` on type `t` is the function p_t in math/arithmetic.h. */
+ * recognise compounds. Primitive `p` on type `t` is the function p_t in math/arithmetic.h, or in
+ * math/elementary.h. */
 #ifndef WEFT_MATH_PRIMITIVES_H
 #define WEFT_MATH_PRIMITIVES_H
 
@@ -21,7 +22,9 @@
  *   COMPARE (T, T) -> u8, 0 or 1                SELECT (u8, T, T) -> T
  *   RECAST (T) -> the other of f32 and u32, or of f64 and u64
  * Integer primitives wrap unless they say otherwise, and all are defined for every input. */
-#define PRIMITIVES(X)                                                                              \
+#define PRIMITIVES(X) BASIC_PRIMITIVES(X) ELEMENTARY_FUNCTIONS(X)
+
+#define BASIC_PRIMITIVES(X)                                                                        \
     X(add, BINARY, FOR_NUMBERS)                                                                    \
     X(subtract, BINARY, FOR_NUMBERS)                                                               \
     X(multiply, BINARY, FOR_NUMBERS)                                                               \
@@ -54,6 +57,34 @@
     X(equal, COMPARE, FOR_NUMBERS)                                                                 \
     X(not_equal, COMPARE, FOR_NUMBERS)                                                             \
     X(select, SELECT, FOR_SCALARS) /* the second operand where the first is not 0 */
+
+/* These are not correctly rounded: docs/operations/unary.md has their errors. */
+#define ELEMENTARY_FUNCTIONS(X) BRANCHLESS_FUNCTIONS(X) FUNCTIONS_OF_ANGLES(X)
+
+#define BRANCHLESS_FUNCTIONS(X)                                                                    \
+    X(exp, UNARY, FOR_FLOATS)                                                                      \
+    X(expm1, UNARY, FOR_FLOATS)                                                                    \
+    X(log, UNARY, FOR_FLOATS)                                                                      \
+    X(log_of_count, UNARY, FOR_FLOATS) /* log for 1, 2, 3...; negative for 0; else any value */    \
+    X(log1p, UNARY, FOR_FLOATS)                                                                    \
+    X(log10, UNARY, FOR_FLOATS)                                                                    \
+    X(cbrt, UNARY, FOR_FLOATS)                                                                     \
+    X(sinh, UNARY, FOR_FLOATS)                                                                     \
+    X(cosh, UNARY, FOR_FLOATS)                                                                     \
+    X(tanh, UNARY, FOR_FLOATS)                                                                     \
+    X(arcsinh, UNARY, FOR_FLOATS)                                                                  \
+    X(arccosh, UNARY, FOR_FLOATS)                                                                  \
+    X(arctanh, UNARY, FOR_FLOATS)                                                                  \
+    X(arcsin, UNARY, FOR_FLOATS)                                                                   \
+    X(arccos, UNARY, FOR_FLOATS)                                                                   \
+    X(arctan, UNARY, FOR_FLOATS)                                                                   \
+    X(erf, UNARY, FOR_FLOATS)                                                                      \
+    X(gelu, UNARY, FOR_FLOATS)                                                                     \
+    X(power, BINARY, FOR_FLOATS)                                                                   \
+    X(arctan2, BINARY, FOR_FLOATS)
+
+#define FUNCTIONS_OF_ANGLES(X)                                                                     \
+    X(sin, UNARY, FOR_FLOATS) X(cos, UNARY, FOR_FLOATS) X(tan, UNARY, FOR_FLOATS)
 
 /* Beside these, math/arithmetic.h has for each pair of types:
  *   convert_FROM_TO  any scalars: rounds ties to even, saturates integers, takes NaN to integer 0

@@ -1,4 +1,5 @@
 weft_add_test(math INTERNAL SOURCES test_math.c extremes.c)
+weft_add_test(elementary INTERNAL SOURCES test_elementary.c)
 weft_add_test(views SOURCES test_views.c)
 weft_add_test(recording INTERNAL SOURCES test_recording.c)
 weft_add_test(integers SOURCES test_integers.c extremes.c)

@@ -3,6 +3,7 @@
 void VARIANT(fill_loops)(struct loops *loops)
 {
     VARIANT(fill_primitives)(loops);
+    VARIANT(fill_elementary)(loops);
     VARIANT(fill_converts)(loops);
     VARIANT(fill_formula)(loops);
     VARIANT(fill_layouts)(loops);

@@ -26,6 +26,7 @@
 
 void VARIANT(fill_loops)(struct loops *loops);
 void VARIANT(fill_primitives)(struct loops *loops);
+void VARIANT(fill_elementary)(struct loops *loops);
 void VARIANT(fill_converts)(struct loops *loops);
 void VARIANT(fill_formula)(struct loops *loops);
 void VARIANT(fill_layouts)(struct loops *loops);

@@ -15,6 +15,7 @@ struct emitter {
     bool too_many_words;
     bool rounds_points;              /* the text needs kernels/rounded.cuh */
     bool gathers;                    /* and kernels/gather.cuh */
+    bool calls_elementary;           /* and math/elementary.h */
     bool in_bytes[MAX_INSTRUCTIONS]; /* of the layer being written */
 };
 

@@ -142,6 +142,8 @@ static void emit_head(struct emitter *emitter)
     for (int i = 0; i < COUNT_OF(needed); i++)
         if (needed[i])
             emit(emitter, "#include \"cuda/kernels/%s.cuh\"\n", needed[i]);
+    if (emitter->calls_elementary)
+        emit(emitter, "#include \"math/elementary.h\"\n");
 }
 
 /* NULL when memory ran out. */

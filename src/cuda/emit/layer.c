@@ -2,11 +2,20 @@
 #include "base/sizes.h"
 #include "cuda/emit/emitter.h"
 
+#define OR_IS(name, form, types) || primitive == PRIMITIVE_##name
+
+static bool is_elementary(enum primitive primitive)
+{
+    return false ELEMENTARY_FUNCTIONS(OR_IS);
+}
+
 static void emit_call(struct emitter *emitter, const struct layer *layer,
                       const struct instruction *instruction)
 {
     int count = instruction->kind == DO_PRIMITIVE ? primitive_arity(instruction->primitive) : 1;
     const char *from = scalar_name(layer->instructions[instruction->operands[count - 1]].type);
+    emitter->calls_elementary |=
+        instruction->kind == DO_PRIMITIVE && is_elementary(instruction->primitive);
     if (instruction->kind == DO_PRIMITIVE)
         emit(emitter, "%s_%s", primitive_name(instruction->primitive), from);
     else
