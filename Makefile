@@ -19,10 +19,10 @@ define build_in
 	cmake --build $(1) --parallel $(JOBS)
 endef
 
-# $(call test_in,FOLDER,OPTIONS). pytest runs by itself so that its summary shows.
+# $(call test_in,FOLDER,OPTIONS,CTEST_OPTIONS). pytest runs by itself so that its summary shows.
 define test_in
 	$(call build_in,$(1),-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON) $(2))
-	ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --exclude-regex '^cli\.cpu$$'
+	ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --exclude-regex '^cli\.cpu$$' $(3)
 	WEFT_COMMAND=$(CURDIR)/$(1)/weft $(PYTHON) -m pytest -q -n $(JOBS) tests/cli
 endef
 
@@ -50,8 +50,9 @@ python-environment:
 
 test: test-plain test-install test-python test-sanitized
 
+# The stand-in is slow to build its kernels, so it runs once: under the sanitizers.
 test-plain: python-environment
-	$(call test_in,build,$(WITH_MODULE))
+	$(call test_in,build,$(WITH_MODULE),--label-exclude standin)
 
 test-install: python-environment
 	$(call build_in,build,)
@@ -59,8 +60,9 @@ test-install: python-environment
 
 # The installations run in turn, so that each finds the objects of the last in ccache.
 test-python: python-environment
-	$(call build_in,build,$(WITH_MODULE))
+	$(call build_in,build,-DWEFT_TESTS=ON -DWEFT_PYTHON=$(PYTHON) $(WITH_MODULE))
 	PYTHONPATH=$(CURDIR)/build/python $(PYTHON) -m pytest -q -n $(JOBS) --dist loadfile tests/python
+	ctest --test-dir build --output-on-failure --tests-regex '^python\.standin$$'
 
 test-sanitized: python-environment
 	$(call test_in,build-sanitize,-DWEFT_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1")
