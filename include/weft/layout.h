@@ -8,6 +8,14 @@ WEFT_API weft_value weft_copy(weft_value x);
 /* `value` everywhere. Nothing is stored until the result is finished. */
 WEFT_API weft_value weft_full(weft_pipeline *pipeline, weft_type type, int rank,
                               const int64_t *shape, weft_value value);
+
+typedef struct weft_fill_options {
+    bool keep_alpha; /* leaves the last of 2 or 4 channels as it is */
+    uint64_t reserved[7];
+} weft_fill_options;
+
+/* The same with the type, shape and axes of x, which is read only for a kept alpha. */
+WEFT_API weft_value weft_fill(weft_value x, weft_value value, const weft_fill_options *options);
 /* 0, 1, ... count - 1, saturated. */
 WEFT_API weft_value weft_arange(weft_pipeline *pipeline, weft_type type, int64_t count);
 
@@ -34,6 +42,21 @@ WEFT_API weft_value weft_flip(weft_value x, const weft_axis_list *axes);
 /* Result axis i is the operand's axes[i], and keeps its role. With NULL, an image's rows become its
  * columns, and any other array's axes are reversed. */
 WEFT_API weft_value weft_transpose(weft_value x, const weft_axis_list *axes);
+/* k quarter turns anticlockwise; k may be negative. */
+WEFT_API weft_value weft_rot90(weft_value image, int64_t k);
+
+typedef struct weft_shift_options {
+    weft_border border;
+    weft_value value; /* beyond the edge, 0 by default; giving it selects WEFT_CONSTANT */
+    weft_rounding rounding;
+    uint64_t reserved[5];
+} weft_shift_options;
+
+/* Moves an image right by dx and down by dy, within its own size. Fractions of a pixel are
+ * interpolated linearly, and need numbers. A signal has a dy of 0. */
+WEFT_API weft_value weft_shift(weft_value image, double dx, double dy,
+                               const weft_shift_options *options);
+
 /* Moves the channels before the rows. */
 WEFT_API weft_value weft_planar(weft_value image);
 /* Moves the channels last. */
@@ -48,7 +71,8 @@ typedef struct weft_channels_options {
     uint64_t reserved[6];
 } weft_channels_options;
 
-/* Result channel i, of up to 8, is the image's order[i], or WEFT_NEW_CHANNEL. A plane is channel 0. */
+/* Result channel i, of up to 8, is the image's order[i], or WEFT_NEW_CHANNEL. A plane is channel 0.
+ */
 WEFT_API weft_value weft_channels(weft_value image, int count, const int64_t *order,
                                   const weft_channels_options *options);
 /* The channels of a, then b, c and d; the last two may be all zero, for none. A plane or a number

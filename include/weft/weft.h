@@ -2,6 +2,7 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include "weft/alpha.h"
 #include "weft/arithmetic.h"
 #include "weft/array.h"
 #include "weft/bundle.h"

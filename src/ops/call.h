@@ -24,6 +24,7 @@ struct weft_call {
 extern const weft_operation *const arithmetic_family[];
 extern const weft_operation *const logic_family[];
 extern const weft_operation *const layout_family[];
+extern const weft_operation *const alpha_family[];
 extern const weft_operation *const color_family[];
 extern const weft_operation *const video_family[];
 extern const weft_operation *const filter_family[];

@@ -1,4 +1,4 @@
-/* Random steps that rearrange the channels of pixels. */
+/* Random steps that rearrange channels, move pixels or composite them. */
 #include "random/draft.h"
 
 static int64_t channel_count(const weft_view *layout)
@@ -44,4 +44,122 @@ static bool merge(struct draft *draft)
     return true;
 }
 
-const struct writer pixel_writers[] = {{"channels", 3, channels}, {"merge", 3, merge}, {nullptr}};
+static bool is_image(const struct draft *draft)
+{
+    return axis_of(&draft->layout, 'H') >= 0 && axis_of(&draft->layout, 'W') >= 0;
+}
+
+static bool fill(struct draft *draft)
+{
+    int64_t count = channel_count(&draft->layout);
+    put_constant(draft, ", ", is_float(draft->layout.type));
+    put_option(draft, count == 2 || count == 4 ? 50 : 0, "keep_alpha", "true");
+    return draft->layout.rank > 1 || length_of(&draft->layout) > 1;
+}
+
+static bool rot90(struct draft *draft)
+{
+    put_option(draft, 80, "k", "0 1 2 3 -1 -6 7");
+    return is_image(draft);
+}
+
+static bool shift(struct draft *draft)
+{
+    bool is_signal = draft->layout.rank == 1 && role_of(&draft->layout, 0) == '_';
+    const char *distances =
+        draft->layout.type == WEFT_BOOL ? "0 1 -2 37" : "0 1 -2 37 0.5 -0.25 -0.625 2.3 -40.7";
+    put_one_of(draft, ", ", distances);
+    put_option(draft, is_signal ? 0 : 80, "dy", distances);
+    if (chance(draft, 20))
+        put_constant(draft, ", value=", is_float(draft->layout.type));
+    else
+        put_option(draft, 65, "border", "replicate constant reflect mirror wrap");
+    put_option(draft, 40, "rounding", "even away zero");
+    return is_image(draft) || is_signal;
+}
+
+static bool is_real_image(const struct draft *draft)
+{
+    return is_image(draft) && !is_complex(draft->layout.type) && draft->layout.type != WEFT_BOOL &&
+           channel_count(&draft->layout) > 0;
+}
+
+/* Whether a new input of the same rank has the same roles. */
+static bool has_default_roles(const weft_view *layout)
+{
+    weft_view plain = {.rank = layout->rank};
+    for (int axis = 0; axis < layout->rank; axis++)
+        if (role_of(layout, axis) != role_of(&plain, axis))
+            return false;
+    return true;
+}
+
+static void put_alpha(struct draft *draft, const char *name)
+{
+    weft_view plane = without_axis(&draft->layout, axis_of(&draft->layout, 'C'));
+    if (chance(draft, 30))
+        put(draft, ", %s=v%d", name, partner_like(draft, &plane));
+    else
+        put_option(draft, 100, name, is_float(plane.type) ? "0 0.25 0.75 1" : "0 1 100 127 63.5");
+}
+
+/* Gives the count of colours, which is all the channels if it writes an alpha. */
+static int64_t put_source_alpha(struct draft *draft)
+{
+    int64_t count = channel_count(&draft->layout);
+    if (count > 1 && chance(draft, 70))
+        return count - 1;
+    put_alpha(draft, "alpha");
+    return count;
+}
+
+static bool premultiply(struct draft *draft)
+{
+    return is_real_image(draft) && put_source_alpha(draft) > 0;
+}
+
+static bool composite(struct draft *draft)
+{
+    if (!is_real_image(draft) || length_of(&draft->layout) > draft->longest)
+        return false;
+    int axis = axis_of(&draft->layout, 'C');
+    int64_t colors = put_source_alpha(draft);
+    bool has_alpha = false;
+    if (has_default_roles(&draft->layout) && chance(draft, 80)) {
+        has_alpha = axis >= 0 && chance(draft, 60);
+        weft_view backdrop = sliced(&draft->layout, axis, 0, colors + has_alpha);
+        put(draft, ", backdrop=v%d", partner_like(draft, &backdrop));
+    } else {
+        put_option(draft, 100, "backdrop", colors == 3 ? "1 [0,1,100]" : "0 1 100");
+    }
+    if (!has_alpha && chance(draft, 50))
+        put_alpha(draft, "backdrop_alpha");
+    put_option(draft, 80, "mode",
+               "over in out atop xor plus source backdrop_over backdrop_in backdrop_out "
+               "backdrop_atop backdrop clear");
+    put_option(draft, 70, "premultiplied", "none all result");
+    return true;
+}
+
+static bool color_key(struct draft *draft)
+{
+    if (!is_real_image(draft) || channel_count(&draft->layout) > 16)
+        return false;
+    put_constant(draft, ", ", false);
+    put(draft, ", v%d", partner_like(draft, &draft->layout));
+    put_option(draft, 70, "tolerance", "0 2 100 200 30000 2000000000");
+    if (chance(draft, 30))
+        put_constant(draft, ", foreground=", false);
+    return true;
+}
+
+const struct writer pixel_writers[] = {{"channels", 3, channels},
+                                       {"merge", 3, merge},
+                                       {"fill", 1, fill},
+                                       {"rot90", 1, rot90},
+                                       {"shift", 2, shift},
+                                       {"composite", 2, composite},
+                                       {"premultiply", 1, premultiply},
+                                       {"unpremultiply", 1, premultiply},
+                                       {"color_key", 1, color_key},
+                                       {nullptr}};

@@ -12,8 +12,8 @@ struct rule {
     judge *function;
 };
 
-extern const struct rule arithmetic_rules[], logic_rules[], layout_rules[], filter_rules[],
-    image_rules[], statistics_rules[], parallel_rules[];
+extern const struct rule arithmetic_rules[], logic_rules[], layout_rules[], alpha_rules[],
+    filter_rules[], image_rules[], statistics_rules[], parallel_rules[];
 
 bool is_operation(const struct call *call, const char *name);
 bool is_given(const struct operand *operand);

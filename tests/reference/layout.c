@@ -24,6 +24,17 @@ static void full(const struct call *call, struct verdict *verdict)
             expect_exactly(verdict, &w.point, part, number_at(&values, &w.point, part));
 }
 
+static void fill(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *x = &call->operands[0].view;
+    weft_view values = spread(&call->operands[1], x);
+    for (struct walk w = expect_layout(verdict, x); walk_next(&w);)
+        for (int part = 0; part < component_count(x->type); part++)
+            expect_exactly(
+                verdict, &w.point, part,
+                number_at(is_kept_alpha(call, x, &w.point) ? x : &values, &w.point, part));
+}
+
 static void arange(const struct call *call, struct verdict *verdict)
 {
     weft_view layout = layout_listed(type_named(call->operands[0].word), &call->operands[1]);
@@ -121,6 +132,78 @@ static void transpose(const struct call *call, struct verdict *verdict)
     expect_copy(verdict, &view);
 }
 
+static void rot90(const struct call *call, struct verdict *verdict)
+{
+    weft_view view = call->operands[0].view;
+    int rows = axis_of(&view, 'H');
+    int columns = axis_of(&view, 'W');
+    int64_t turns = is_given(&call->operands[1]) ? (int64_t)number_in(&call->operands[1], 0) : 1;
+    for (turns = (turns % 4 + 4) % 4; turns > 0; turns--) {
+        weft_view mirrored = flipped(&view, columns);
+        view = mirrored;
+        view.shape[rows] = mirrored.shape[columns];
+        view.shape[columns] = mirrored.shape[rows];
+        view.strides[rows] = mirrored.strides[columns];
+        view.strides[columns] = mirrored.strides[rows];
+    }
+    expect_copy(verdict, &view);
+}
+
+struct weighted_sum {
+    real sum, size;
+};
+
+static struct weighted_sum shifted(const struct call *call, const struct point *point, int part)
+{
+    const weft_view *x = &call->operands[0].view;
+    int along[] = {row_axis(x), axis_of(x, 'H')};
+    weft_view values = spread(option(call, "value"), x);
+    struct weighted_sum total = {};
+    for (int corner = 0; corner < 4; corner++) {
+        struct point from = *point;
+        real weight = 1;
+        bool inside = true;
+        for (int i = 0; i < 2; i++) {
+            real offset = -number_in(&call->operands[1 + i], 0);
+            real step = floorl(offset) + (corner >> i & 1);
+            weight *= 1 - fabsl(offset - step);
+            if (along[i] < 0)
+                continue;
+            from.at[along[i]] += (int64_t)step;
+            inside &= bring_inside(&from.at[along[i]], x->shape[along[i]], border_option(call));
+        }
+        real tap =
+            inside ? number_at(x, &from, part) : nearest(x->type, number_at(&values, point, part));
+        total.sum += weight == 0 ? 0 : weight * tap;
+        total.size += weight == 0 ? 0 : weight * fabsl(tap);
+    }
+    return total;
+}
+
+static void shift(const struct call *call, struct verdict *verdict)
+{
+    const weft_view *x = &call->operands[0].view;
+    real dx = number_in(&call->operands[1], 0), dy = number_in(&call->operands[2], 0);
+    weft_type type = component_type(x->type);
+    weft_rounding rounding = option_is(call, "rounding", "away")   ? WEFT_TIES_AWAY
+                             : option_is(call, "rounding", "zero") ? WEFT_TOWARD_ZERO
+                                                                   : WEFT_TIES_TO_EVEN;
+    /* Sixteenths of 16-bit integers add up exactly. */
+    int parts = !is_float(type) && fits_f32(type) ? 16 : 1;
+    bool is_exact = dx * parts == floorl(dx * parts) && dy * parts == floorl(dy * parts);
+    for (struct walk w = expect_layout(verdict, x); walk_next(&w);) {
+        for (int part = 0; part < component_count(x->type); part++) {
+            struct weighted_sum total = shifted(call, &w.point, part);
+            real tolerance = is_exact ? 0 : rounding_tolerance(type, 6, total.size);
+            if (is_float(type))
+                expect_near(verdict, &w.point, part, total.sum, tolerance);
+            else
+                expect_between(verdict, &w.point, part, whole(total.sum - tolerance, rounding),
+                               whole(total.sum + tolerance, rounding));
+        }
+    }
+}
+
 static void move_channels(const struct call *call, struct verdict *verdict)
 {
     const weft_view *x = &call->operands[0].view;
@@ -184,7 +267,8 @@ static void merge(const struct call *call, struct verdict *verdict)
     const weft_view *lead = nullptr;
     int count = 0;
     for (; count < 4 && is_given(&call->operands[count]); count++)
-        if (!call->operands[count].is_text && (!lead || call->operands[count].view.rank > lead->rank))
+        if (!call->operands[count].is_text &&
+            (!lead || call->operands[count].view.rank > lead->rank))
             lead = &call->operands[count].view;
     if (!lead)
         return;
@@ -220,5 +304,10 @@ const struct rule layout_rules[] = {{"copy", copy},
                                     {"transpose", transpose},
                                     {"planar", move_channels},
                                     {"interleaved", move_channels},
-                                    {"channel", channel},{"channels", channels},{"merge", merge},
+                                    {"channel", channel},
+                                    {"channels", channels},
+                                    {"merge", merge},
+                                    {"fill", fill},
+                                    {"rot90", rot90},
+                                    {"shift", shift},
                                     {nullptr, nullptr}};

@@ -1,37 +1,14 @@
 /* Joins and reorders channels. */
-#include <stdckdint.h>
-
+#include "ops/channel_axis.h"
 #include "ops/layout/operations.h"
 #include "ops/operand.h"
 #include "ops/reindex.h"
 #include "weft/layout.h"
 
-enum { MOST_PARTS = 4 };
-
-static int channel_axis(const struct shape *shape)
-{
-    return shape_axis(shape, 'C');
-}
-
-static struct shape pixel_shape(const struct shape *shape)
-{
-    return shape_without(shape, axis_bit(channel_axis(shape)));
-}
-
 static bool same_sizes(const struct shape *a, const struct shape *b)
 {
-    return a->rank == b->rank && memcmp(a->sizes, b->sizes, (size_t)a->rank * sizeof *a->sizes) == 0;
-}
-
-/* The shape with `count` channels: where `shape` has its own, or else last. */
-static struct shape with_channels(struct weft_call *call, const struct shape *shape, int64_t count)
-{
-    int axis = channel_axis(shape);
-    struct shape pixels = pixel_shape(shape);
-    if (pixels.rank < WEFT_MAX_RANK)
-        return shape_with(&pixels, axis == NO_AXIS ? (int)pixels.rank : axis, count, 'C');
-    step_fail(call->pipeline, WEFT_OVER_LIMIT, "the result has more than %d axes", WEFT_MAX_RANK);
-    return (struct shape){.rank = 1, .sizes = {count}, .roles = {'C'}};
+    return a->rank == b->rank &&
+           memcmp(a->sizes, b->sizes, (size_t)a->rank * sizeof *a->sizes) == 0;
 }
 
 /* The first of the arrays with the most axes. It gives the result its type and its axes. */
@@ -47,7 +24,8 @@ static const struct operand *lead_part(const struct operand *parts, int count)
 static struct value *constant_channels(struct weft_call *call, struct operand *part,
                                        const struct operand *lead)
 {
-    struct shape shape = with_channels(call, &lead->shape, shape_length(&part->shape));
+    struct shape shape =
+        shape_with_channels(call->pipeline, &lead->shape, shape_length(&part->shape));
     struct frame frame = frame_fitting(call, &shape, NO_NODE, part);
     return frame_cast(&frame, part, lead->array->type, lead->array->record);
 }
@@ -70,10 +48,12 @@ static struct value *part_channels(struct weft_call *call, struct operand *part,
     if (part->array->type != lead->array->type || part->array->record != lead->array->record)
         call_refuse(call, part->argument, "expected one type, got %s beside %s: cast it",
                     weft_type_name(part->array->type), weft_type_name(lead->array->type));
-    if (value_has_mixed_sizes(pipeline, part->array) != value_has_mixed_sizes(pipeline, lead->array))
+    if (value_has_mixed_sizes(pipeline, part->array) !=
+        value_has_mixed_sizes(pipeline, lead->array))
         call_refuse(call, part->argument,
                     "a batch of mixed sizes merges only with itself and with constants");
-    struct reindex reindex = {.shape = with_channels(call, &lead->shape, axis_size(&part->shape, own))};
+    struct reindex reindex = {
+        .shape = shape_with_channels(call->pipeline, &lead->shape, axis_size(&part->shape, own))};
     int axis = channel_axis(&reindex.shape);
     for (int at = 0, next = 0; at < part->shape.rank; at++) {
         next += at != own && next == axis;
@@ -82,70 +62,27 @@ static struct value *part_channels(struct weft_call *call, struct operand *part,
     return value_reindexed(pipeline, part->array, reindex);
 }
 
-static node_id stacked(weft_pipeline *pipeline, const node_id *parts, int count, int axis)
-{
-    node_id planes[MAX_STACK] = {NO_NODE};
-    int total = 0;
-    for (int i = 0; i < count; i++)
-        for (int64_t at = 0; at < node_shape(pipeline, parts[i]).sizes[axis]; at++)
-            planes[total++] = node_taken(pipeline, parts[i], axis, at);
-    return node_stack(pipeline, planes, total, axis, 'C');
-}
-
-/* For more channels than a stack holds: each part is moved to its place, and chosen from there on. */
-static node_id overlaid(weft_pipeline *pipeline, const node_id *parts, int count,
-                        const struct shape *shape)
-{
-    int axis = channel_axis(shape);
-    node_id channel = node_coordinate(pipeline, shape, axis);
-    node_id result = NO_NODE;
-    int64_t start = 0;
-    for (int i = 0; i < count; i++) {
-        int64_t length = node_shape(pipeline, parts[i]).sizes[axis];
-        if (length == 0)
-            continue;
-        struct reindex reindex = reindex_identity(shape);
-        reindex.indices[axis].offset = -start;
-        reindex.indices[axis].border = BORDER_REPLICATE;
-        node_id placed = node_reindexed(pipeline, parts[i], reindex);
-        node_id before = node_binary(pipeline, PRIMITIVE_less, channel, size_like(pipeline, channel, start));
-        result = start ? node_select(pipeline, before, result, placed) : placed;
-        start += length;
-    }
-    return result;
-}
-
 static weft_value lower_merge(struct weft_call *call)
 {
     weft_pipeline *pipeline = call->pipeline;
-    struct operand operands[MOST_PARTS];
+    struct operand operands[MOST_JOINED];
     int count = 0;
-    for (int argument = 0; argument < MOST_PARTS; argument++)
+    for (int argument = 0; argument < MOST_JOINED; argument++)
         if (call_has(call, argument))
-            operands[count++] = call_operand(call, argument, ACCEPTS_ANY_TYPE | ACCEPTS_MIXED_SIZES);
+            operands[count++] =
+                call_operand(call, argument, ACCEPTS_ANY_TYPE | ACCEPTS_MIXED_SIZES);
     const struct operand *lead = lead_part(operands, count);
     if (!lead)
         return call_refuse(call, 0, "expected an array among the parts, got only constants");
-    const struct value *parts[MOST_PARTS];
-    struct shape shape = with_channels(call, &lead->shape, 0);
-    int axis = channel_axis(&shape);
-    for (int i = 0; i < count; i++) {
+    const struct value *parts[MOST_JOINED];
+    for (int i = 0; i < count; i++)
         parts[i] = part_channels(call, &operands[i], lead);
-        if (!pipeline_ok(pipeline))
-            return call_result(call, nullptr);
-        if (ckd_add(&shape.sizes[axis], shape.sizes[axis], value_shape(pipeline, parts[i]).sizes[axis]))
-            return call_refuse(call, operands[i].argument, "the channels are too many to count");
-    }
-    if (shape.sizes[axis] == 0)
-        return call_result(call, value_of_zeros(pipeline, lead->array, &shape));
     struct value *result = value_like(pipeline, lead->array);
     for (int leaf = 0; result && leaf < result->leaf_count; leaf++) {
-        node_id nodes[MOST_PARTS];
+        node_id nodes[MOST_JOINED];
         for (int i = 0; i < count; i++)
             nodes[i] = parts[i]->leaves[leaf].node;
-        result->leaves[leaf].node = shape.sizes[axis] <= MAX_STACK
-                                        ? stacked(pipeline, nodes, count, axis)
-                                        : overlaid(pipeline, nodes, count, &shape);
+        result->leaves[leaf].node = node_channels_joined(pipeline, nodes, count);
     }
     return call_result(call, result);
 }
@@ -157,15 +94,15 @@ static weft_value lower_channels(struct weft_call *call)
     const struct value *image = call_array(call, IMAGE, ACCEPTS_ANY_TYPE | ACCEPTS_MIXED_SIZES);
     const weft_argument *order = &call->arguments[ORDER];
     struct shape source = value_shape(pipeline, image);
-    int own = channel_axis(&source);
     if (order->count == 0)
         return call_refuse(call, ORDER, "expected at least one channel, got none");
     for (int i = 0; i < order->count; i++)
-        if (order->integers[i] < WEFT_NEW_CHANNEL || order->integers[i] >= axis_size(&source, own))
+        if (order->integers[i] < WEFT_NEW_CHANNEL || order->integers[i] >= channel_count(&source))
             return call_refuse(call, ORDER,
-                               "expected channels below %" PRId64 ", or -1 for a new one, got %" PRId64,
-                               axis_size(&source, own), order->integers[i]);
-    struct shape shape = with_channels(call, &source, order->count);
+                               "expected channels below %" PRId64
+                               ", or -1 for a new one, got %" PRId64,
+                               channel_count(&source), order->integers[i]);
+    struct shape shape = shape_with_channels(call->pipeline, &source, order->count);
     int axis = channel_axis(&shape);
     struct operand value = operand_of(
         call, VALUE, call_has(call, VALUE) ? call->arguments[VALUE].value : weft_integer(0),
@@ -183,7 +120,7 @@ static weft_value lower_channels(struct weft_call *call)
             if (order->integers[i] == WEFT_NEW_CHANNEL)
                 planes[i] = node_taken(pipeline, fill->leaves[leaf].node, axis, i);
             else
-                planes[i] = own == NO_AXIS ? x : node_taken(pipeline, x, own, order->integers[i]);
+                planes[i] = node_channel(pipeline, x, order->integers[i]);
         }
         result->leaves[leaf].node = node_stack(pipeline, planes, order->count, axis, 'C');
     }

@@ -3,8 +3,6 @@
 #include "graph/view.h"
 #include "ops/border.h"
 #include "ops/layout/operations.h"
-#include "ops/number.h"
-#include "ops/operand.h"
 #include "ops/reindex.h"
 
 static weft_value lower_copy(struct weft_call *call)
@@ -14,70 +12,6 @@ static weft_value lower_copy(struct weft_call *call)
     if (copy)
         copy->leaves = x->leaves;
     return call_result(call, copy);
-}
-
-static struct shape checked_shape(struct weft_call *call, int argument, int rank,
-                                  const int64_t *sizes)
-{
-    weft_error error;
-    if (check_sizes(rank, sizes, 1, &error) == WEFT_OK)
-        return default_shape(rank, sizes);
-    step_fail(call->pipeline, error.status, "%s: %s", call->operation->parameters[argument].name,
-              error.message);
-    return (struct shape){};
-}
-
-static weft_value lower_full(struct weft_call *call)
-{
-    enum { TYPE, SHAPE, VALUE };
-    const weft_argument *sizes = &call->arguments[SHAPE];
-    struct shape shape = checked_shape(call, SHAPE, sizes->count, sizes->integers);
-    struct operand value = call_operand(call, VALUE, ACCEPTS_COMPLEX);
-    struct frame frame = frame_fitting(call, &shape, NO_NODE, &value);
-    return call_result(call,
-                       frame_cast(&frame, &value, (weft_type)call_integer(call, TYPE), nullptr));
-}
-
-static weft_value lower_arange(struct weft_call *call)
-{
-    enum { TYPE, COUNT };
-    weft_pipeline *pipeline = call->pipeline;
-    weft_type type = (weft_type)call_integer(call, TYPE);
-    struct shape shape = signal_shape(call_integer_within(call, COUNT, 0, INT64_MAX));
-    node_id real = number_as(pipeline, node_coordinate(pipeline, &shape, 0), type_real(type));
-    struct value *result = value_create(pipeline, type, nullptr);
-    for (int i = 0; result && i < result->leaf_count; i++)
-        result->leaves[i].node = i == 0 ? real : literal_like(pipeline, real, 0);
-    return call_result(call, result);
-}
-
-static weft_value lower_reshape(struct weft_call *call)
-{
-    enum { X, SHAPE };
-    weft_pipeline *pipeline = call->pipeline;
-    const struct value *x = call_array(call, X, ACCEPTS_ANY_TYPE);
-    const weft_argument *given = &call->arguments[SHAPE];
-    struct shape before = value_shape(pipeline, x);
-    int64_t length = shape_length(&before);
-    int64_t sizes[WEFT_MAX_RANK] = {};
-    int open = NO_AXIS;
-    for (int axis = 0; axis < given->count; axis++) {
-        if (given->integers[axis] == -1 && open == NO_AXIS)
-            open = axis;
-        sizes[axis] = axis == open ? 1 : given->integers[axis];
-    }
-    struct shape shape = checked_shape(call, SHAPE, given->count, sizes);
-    if (open != NO_AXIS)
-        shape.sizes[open] = length / larger(shape_length(&shape), 1);
-    if (shape_length(&shape) != length)
-        return call_refuse(call, SHAPE, "expected room for the %" PRId64 " elements of %s, got %s",
-                           length, shape_text(&before).text, shape_text(&shape).text);
-    if (length == 0)
-        return call_result(call, value_of_zeros(pipeline, x, &shape));
-    struct value *result = value_like(pipeline, x);
-    for (int i = 0; result && i < result->leaf_count; i++)
-        result->leaves[i].node = node_reshape(pipeline, x->leaves[i].node, &shape);
-    return call_result(call, result);
 }
 
 /* The first argument, with a change of coordinates that is still to be edited. */
@@ -142,18 +76,21 @@ static weft_value lower_pad(struct weft_call *call)
     return call_result(call, value_padded(call, x, plane, margins, BORDER));
 }
 
+static void reverse(struct rearrangement *change, int source)
+{
+    change->reindex.indices[source].scale = -1;
+    change->reindex.indices[source].offset = change->shape.sizes[source] - 1;
+}
+
 static weft_value lower_flip(struct weft_call *call)
 {
     enum { X, AXIS };
     struct rearrangement change = rearrangement_of(call, ACCEPTS_ANY_TYPE);
     uint32_t axes = call_has(call, AXIS) ? call_axes(call, AXIS, &change.shape, nullptr)
                                          : axis_bit(running_axis(&change.shape));
-    for (int axis = 0; axis < change.shape.rank; axis++) {
-        if (axes & axis_bit(axis)) {
-            change.reindex.indices[axis].scale = -1;
-            change.reindex.indices[axis].offset = change.shape.sizes[axis] - 1;
-        }
-    }
+    for (int axis = 0; axis < change.shape.rank; axis++)
+        if (axes & axis_bit(axis))
+            reverse(&change, axis);
     return rearranged(call, &change);
 }
 
@@ -165,6 +102,13 @@ static void place(struct rearrangement *change, int axis, int source)
     change->reindex.indices[source].from = axis;
 }
 
+static void swap_rows_and_columns(struct rearrangement *change, struct plane plane)
+{
+    place(change, plane.y, plane.x);
+    place(change, plane.x, plane.y);
+    memcpy(change->reindex.shape.roles, change->shape.roles, sizeof change->shape.roles);
+}
+
 static weft_value lower_transpose(struct weft_call *call)
 {
     enum { X, AXES };
@@ -173,9 +117,7 @@ static weft_value lower_transpose(struct weft_call *call)
     int y = shape_axis(&change.shape, 'H');
     int x = shape_axis(&change.shape, 'W');
     if (!call_has(call, AXES) && y != NO_AXIS && x != NO_AXIS) {
-        place(&change, y, x);
-        place(&change, x, y);
-        memcpy(change.reindex.shape.roles, change.shape.roles, sizeof change.shape.roles);
+        swap_rows_and_columns(&change, (struct plane){y, x});
         return rearranged(call, &change);
     }
     int order[WEFT_MAX_RANK];
@@ -187,6 +129,23 @@ static weft_value lower_transpose(struct weft_call *call)
                            call->arguments[AXES].count);
     for (int axis = 0; axis < rank; axis++)
         place(&change, axis, order[axis]);
+    return rearranged(call, &change);
+}
+
+static weft_value lower_rot90(struct weft_call *call)
+{
+    enum { IMAGE, TURNS };
+    struct rearrangement change = rearrangement_of(call, ACCEPTS_ANY_TYPE);
+    struct plane plane = call_plane(call, IMAGE, &change.shape);
+    if (plane.y == NO_AXIS)
+        return call_refuse(call, IMAGE, "expected an image, got a signal");
+    uint64_t turns = (call_has(call, TURNS) ? (uint64_t)call_integer(call, TURNS) : 1) % 4;
+    if (turns % 2)
+        swap_rows_and_columns(&change, plane);
+    if (turns == 1 || turns == 2)
+        reverse(&change, plane.x);
+    if (turns >= 2)
+        reverse(&change, plane.y);
     return rearranged(call, &change);
 }
 
@@ -234,24 +193,6 @@ static weft_value lower_channel(struct weft_call *call)
 
 static const weft_operation copy_operation = {
     "copy", "layout", "Passes an array through.", {{"x", WEFT_TAKES_VALUE}}, lower_copy};
-static const weft_operation full_operation = {
-    "full",
-    "layout",
-    "An array with one value, or one a channel.",
-    {{"type", WEFT_TAKES_TYPE}, {"shape", WEFT_TAKES_INTEGERS}, {"value", WEFT_TAKES_VALUE}},
-    lower_full};
-static const weft_operation arange_operation = {
-    "arange",
-    "layout",
-    "0, 1, ... count - 1.",
-    {{"type", WEFT_TAKES_TYPE}, {"count", WEFT_TAKES_INTEGER}},
-    lower_arange};
-static const weft_operation reshape_operation = {
-    "reshape",
-    "layout",
-    "The same elements in another shape. One size may be -1.",
-    {{"x", WEFT_TAKES_VALUE}, {"shape", WEFT_TAKES_INTEGERS}},
-    lower_reshape};
 static const weft_operation axes_operation = {"axes",
                                               "layout",
                                               "Names each axis N, H, W, C or _, as in CHW.",
@@ -289,6 +230,12 @@ static const weft_operation transpose_operation = {
     {{"x", WEFT_TAKES_VALUE},
      {"axes", WEFT_TAKES_INTEGERS, "an image's rows become columns; else reversed"}},
     lower_transpose};
+static const weft_operation rot90_operation = {
+    "rot90",
+    "layout",
+    "Turns an image anticlockwise by k quarters.",
+    {{"image", WEFT_TAKES_VALUE}, {"k", WEFT_TAKES_INTEGER, "1"}},
+    lower_rot90};
 static const weft_operation planar_operation = {"planar",
                                                 "layout",
                                                 "Moves the channels before the rows.",
@@ -306,44 +253,17 @@ static const weft_operation channel_operation = {
     {{"image", WEFT_TAKES_VALUE}, {"index", WEFT_TAKES_INTEGER}},
     lower_channel};
 
-const weft_operation *const layout_family[] = {&copy_operation,
-                                               &full_operation,
-                                               &arange_operation,
-                                               &reshape_operation,
-                                               &axes_operation,
-                                               &crop_operation,
-                                               &pad_operation,
-                                               &flip_operation,
-                                               &transpose_operation,
-                                               &planar_operation,
-                                               &interleaved_operation,
-                                               &channel_operation,
-&channels_operation,
-&merge_operation,
-                                               nullptr};
+const weft_operation *const layout_family[] = {
+    &copy_operation,      &full_operation,        &fill_operation,
+    &arange_operation,    &reshape_operation,     &axes_operation,
+    &crop_operation,      &pad_operation,         &flip_operation,
+    &transpose_operation, &rot90_operation,       &shift_operation,
+    &planar_operation,    &interleaved_operation, &channel_operation,
+    &channels_operation,  &merge_operation,       nullptr};
 
 weft_value weft_copy(weft_value x)
 {
     return apply_operation(&copy_operation, (weft_argument[]){pass_value(x)});
-}
-
-weft_value weft_full(weft_pipeline *pipeline, weft_type type, int rank, const int64_t *shape,
-                     weft_value value)
-{
-    weft_argument arguments[] = {pass_integer(type), pass_integers(rank, shape), pass_value(value)};
-    return weft_apply(pipeline, &full_operation, arguments);
-}
-
-weft_value weft_arange(weft_pipeline *pipeline, weft_type type, int64_t count)
-{
-    weft_argument arguments[] = {pass_integer(type), pass_integer(count)};
-    return weft_apply(pipeline, &arange_operation, arguments);
-}
-
-weft_value weft_reshape(weft_value x, int rank, const int64_t *shape)
-{
-    weft_argument arguments[] = {pass_value(x), pass_integers(rank, shape)};
-    return apply_operation(&reshape_operation, arguments);
 }
 
 weft_value weft_axes(weft_value x, const char *axes)
@@ -377,6 +297,11 @@ weft_value weft_flip(weft_value x, const weft_axis_list *axes)
 weft_value weft_transpose(weft_value x, const weft_axis_list *axes)
 {
     return apply_operation(&transpose_operation, (weft_argument[]){pass_value(x), pass_axes(axes)});
+}
+
+weft_value weft_rot90(weft_value image, int64_t k)
+{
+    return apply_operation(&rot90_operation, (weft_argument[]){pass_value(image), pass_integer(k)});
 }
 
 weft_value weft_planar(weft_value image)

@@ -4,6 +4,8 @@
 
 #include "ops/call.h"
 
+extern const weft_operation full_operation, fill_operation, arange_operation, reshape_operation;
 extern const weft_operation merge_operation, channels_operation;
+extern const weft_operation shift_operation;
 
 #endif

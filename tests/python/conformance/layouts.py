@@ -1,9 +1,10 @@
 import numpy as np
 from machine import POINT, noise
+from scipy import ndimage
 
 import weft
 
-from . import call, covers
+from . import call, covers, saturated
 
 IMAGE = noise("u2", 11, 23, 3)
 STACK = noise("f4", 2, 7, 9, 4)
@@ -97,3 +98,26 @@ def merge(_):
     yield call(IMAGE, 9).gives(np.insert(IMAGE, 3, 9, axis=-1))
     wide = noise("f4", 2, 7, 9, 15)
     yield call(STACK, wide).gives(np.concatenate([STACK, wide], axis=-1))
+
+
+@covers("fill")
+def fill(_):
+    yield call(IMAGE, [1, 2, 70000]).gives(np.full_like(IMAGE, [1, 2, 65535]))
+    yield call(STACK, np.inf, keep_alpha=True).gives(np.where([1, 1, 1, 0], np.inf, STACK))
+
+
+@covers("rot90")
+def rot90(_):
+    yield call(IMAGE).gives(np.rot90(IMAGE))
+    for k in range(-2, 5):
+        yield call(STACK, k).gives(np.rot90(STACK, k, (1, 2)))
+
+
+@covers("shift")
+def shift(_):
+    modes = {"replicate": "nearest", "wrap": "grid-wrap", "constant": "grid-constant"}
+    for border, mode in modes.items():
+        exact = ndimage.shift(IMAGE.astype(float), (-0.625, 2.25, 0), order=1, mode=mode)
+        yield call(IMAGE, 2.25, -0.625, border=border).gives(saturated(exact, "u2"))
+    signal = np.array([1, np.inf, np.nan, 1e-45, -3], "f4")
+    yield call(signal, 7, border="wrap").gives(np.roll(signal, 7))
