@@ -48,7 +48,7 @@ static long double host_number(weft_value numbers, int64_t at)
     }
 }
 
-static union scalar host_scalar(weft_value numbers, int64_t at, enum scalar_type type)
+union scalar host_scalar(weft_value numbers, int64_t at, enum scalar_type type)
 {
     if (numbers.kind == WEFT_INTEGER || numbers.kind == WEFT_UNSIGNED)
         return scalar_convert((union scalar){numbers.as.natural},

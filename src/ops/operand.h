@@ -38,6 +38,9 @@ struct frame frame_around(struct weft_call *call, struct operand *operands, int 
 struct frame frame_fitting(struct weft_call *call, const struct shape *shape, node_id count,
                            struct operand *operand);
 
+/* Element `at` of a list on the host, or a single number, converted. */
+union scalar host_scalar(weft_value numbers, int64_t at, enum scalar_type type);
+
 /* An array's own type. Host numbers take the first of these that holds them all: `preferred` if it
  * is an integer type, i16, i32, i64, u64, f64. So new numbers rarely mean new code. */
 enum scalar_type operand_type(const struct operand *operand, enum scalar_type preferred);

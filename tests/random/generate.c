@@ -5,8 +5,8 @@
 #include "random/draft.h"
 #include "support/require.h"
 
-static const struct writer *const families[] = {element_writers, spatial_writers, reduction_writers, pixel_writers,
-                                                nullptr};
+static const struct writer *const families[] = {element_writers, spatial_writers, reduction_writers,
+                                                pixel_writers,   color_writers,   nullptr};
 
 const struct writer *writer_of(const char *operation)
 {

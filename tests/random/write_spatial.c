@@ -201,14 +201,6 @@ static bool resize(struct draft *draft)
     return true;
 }
 
-static bool gray(struct draft *draft)
-{
-    put_option(draft, 30, "order", "rgb bgr");
-    return is_image(draft) && size_of(draft, 'C') >= 1 && size_of(draft, 'C') <= 4 &&
-           size_of(draft, 'C') != 2 && !is_complex(draft->layout.type) &&
-           draft->layout.type != WEFT_BOOL;
-}
-
 static bool from_nv12(struct draft *draft)
 {
     const weft_view *y = &draft->layout;
@@ -248,6 +240,6 @@ const struct writer spatial_writers[] = {{"copy", 1, copy},
                                          {"erode", 4, window},
                                          {"dilate", 4, window},
                                          {"resize", 16, resize},
-                                         {"gray", 8, gray},
+
                                          {"from_nv12", 8, from_nv12},
                                          {nullptr}};

@@ -117,39 +117,9 @@ static weft_view plane_numbered(const weft_view *image, int64_t channel)
     return without_axis(&plane, axis_of(image, 'C'));
 }
 
-static int64_t channel_count(const weft_view *image)
-{
-    return axis_of(image, 'C') < 0 ? 1 : image->shape[axis_of(image, 'C')];
-}
-
 static weft_view first_plane(const weft_view *image)
 {
     return axis_of(image, 'C') < 0 ? *image : plane_numbered(image, 0);
-}
-
-/* 8-bit weights have 15 bits after the point, and are each within one unit. */
-static void gray(const struct call *call, struct verdict *verdict)
-{
-    static const real weights[] = {0.299L, 0.587L, 0.114L};
-    const weft_view *image = &call->operands[0].view;
-    weft_view layout = first_plane(image);
-    if (channel_count(image) < 3) {
-        expect_copy(verdict, &layout);
-        return;
-    }
-    weft_view planes[3];
-    for (int c = 0; c < 3; c++)
-        planes[c] = plane_numbered(image, option_is(call, "order", "bgr") ? 2 - c : c);
-    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
-        real sum = 0, size = 0;
-        for (int c = 0; c < 3; c++) {
-            sum += weights[c] * number_at(&planes[c], &w.point, 0);
-            size += fabsl(number_at(&planes[c], &w.point, 0));
-        }
-        expect_near(verdict, &w.point, 0, sum,
-                    weft_type_size(image->type) == 1 ? size * 0x1p-15L
-                                                     : rounding_tolerance(image->type, 4, size));
-    }
 }
 
 /* Where black and neutral lie, and how far luma and chroma reach, as parts of `top`. */
@@ -200,4 +170,4 @@ static void from_nv12(const struct call *call, struct verdict *verdict)
 }
 
 const struct rule image_rules[] = {
-    {"resize", resize}, {"gray", gray}, {"from_nv12", from_nv12}, {nullptr, nullptr}};
+    {"resize", resize}, {"from_nv12", from_nv12}, {nullptr, nullptr}};

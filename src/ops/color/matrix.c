@@ -54,15 +54,20 @@ static struct interval fixed_span(const weft_pipeline *pipeline, const node_id *
     return (struct interval){floorl(ldexpl(sum.low, -places)), floorl(ldexpl(sum.high, -places))};
 }
 
+node_id rounded_as(weft_pipeline *pipeline, node_id x, weft_type type, int64_t rounding)
+{
+    if (type_is_float(type))
+        return number_as(pipeline, x, type);
+    return number_formatted(pipeline, x,
+                            (struct format){.type = type, .rounding = (weft_rounding)rounding});
+}
+
 node_id mix_result(weft_pipeline *pipeline, const node_id *inputs, struct mix mix, weft_type type)
 {
     enum scalar_type scalar = type_scalar(type);
-    if (mix.places == 0) {
-        struct format format = {.type = type,
-                                .rounding = type_is_float(type) ? WEFT_TIES_TO_EVEN : mix.rounding};
-        return number_formatted(pipeline, mix_sum(pipeline, inputs, mix, working_float(scalar)),
-                                format);
-    }
+    if (mix.places == 0)
+        return rounded_as(pipeline, mix_sum(pipeline, inputs, mix, working_float(scalar)), type,
+                          mix.rounding);
     struct mix fixed = in_fixed_point(mix);
     node_id whole = node_with_literal(pipeline, PRIMITIVE_shift_right,
                                       mix_sum(pipeline, inputs, fixed, SCALAR_i32), mix.places);

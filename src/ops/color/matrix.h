@@ -25,7 +25,7 @@ struct mix {
     double origins[MAX_COLORS]; /* subtracted from the inputs */
     double offset;              /* added to the sum */
     int places;                 /* of fixed point in i32, which the sum must fit; 0 for floats */
-    weft_rounding rounding;     /* to an integer; fixed point rounds all ties up */
+    weft_rounding rounding;     /* to an integer; fixed point takes ties up and truncates down */
 };
 
 /* The row's sum, rounded and saturated to `type`. */
@@ -45,6 +45,9 @@ struct given_mix {
 
 /* The row's sum, in the weights' type and in the order of a mix. */
 node_id given_mix_sum(weft_pipeline *pipeline, const node_id *inputs, struct given_mix mix);
+
+/* A sum as `type`. Only an integer takes the rounding. */
+node_id rounded_as(weft_pipeline *pipeline, node_id x, weft_type type, int64_t rounding);
 
 /* The rows of a standard, for u8 (in fixed point), u16 with its bits at the top, and floats from 0
  * to 1. The first gives Y, Cb or Cr from red, green and blue; the second is its inverse. */

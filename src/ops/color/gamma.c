@@ -1,0 +1,111 @@
+/* Transfer curves between linear light and encoded levels. */
+#include <pthread.h>
+
+#include "ops/color/operations.h"
+#include "ops/color/pixels.h"
+#include "ops/number.h"
+
+/* Light x is encoded as slope * x below the knee, and from there as gain * x^exponent - gain + 1.
+ */
+static const struct curve {
+    double slope, knee, encoded_knee, gain, exponent;
+} curves[] = {[WEFT_SRGB_CURVE] = {12.92, 0.0031308, 0.04045, 1.055, 1 / 2.4},
+              [WEFT_BT709_CURVE] = {4.5, 0.018, 0.081, 1.099, 0.45}};
+
+enum { LEVELS = 256 };
+
+/* Made once, as recording a step must cost less than 256 powers. */
+static struct tables {
+    f32 light[LEVELS];
+    u8 levels[2][2][LEVELS]; /* by whether it decodes, then whether it truncates */
+} tables[COUNT_OF(curves)];
+
+static void fill_tables(void)
+{
+    for (int i = 0; i < COUNT_OF(curves); i++) {
+        struct curve c = curves[i];
+        for (int level = 0; level < LEVELS; level++) {
+            double x = level / 255.0;
+            const double results[] = {
+                x < c.knee ? c.slope * x : c.gain * (pow(x, c.exponent) - 1) + 1,
+                x < c.encoded_knee ? x / c.slope : pow((x - 1) / c.gain + 1, 1 / c.exponent)};
+            tables[i].light[level] = (f32)results[1];
+            for (int decodes = 0; decodes < 2; decodes++) {
+                /* A straight part gives exact halves and wholes, which x's error must not decide.
+                 */
+                double result = 255 * results[decodes] + 1e-9;
+                tables[i].levels[decodes][false][level] = (u8)(result + 0.5);
+                tables[i].levels[decodes][true][level] = (u8)result;
+            }
+        }
+    }
+}
+
+static const struct tables *tables_of(weft_curve curve)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_tables);
+    return &tables[curve];
+}
+
+static node_id looked_up(weft_pipeline *pipeline, node_id x, const void *elements,
+                         enum scalar_type type)
+{
+    struct shape shape = signal_shape(LEVELS);
+    return node_gather(pipeline,
+                       node_table(pipeline, type, &shape, elements, (size_t)scalar_size(type)), x);
+}
+
+enum { IMAGE, CURVE, KEEP_ALPHA, TRUNCATE };
+
+static weft_value lower_gamma(struct weft_call *call)
+{
+    weft_pipeline *pipeline = call->pipeline;
+    const struct value *image = call_array(call, IMAGE, ACCEPTS_ANY_EXTENT);
+    struct operand operand = call_operand(call, IMAGE, ACCEPTS_ANY_EXTENT);
+    struct frame frame = frame_around(call, &operand, 1, KEEP_ALPHA);
+    if (image->type != WEFT_U8)
+        return call_refuse(call, IMAGE, "expected u8, got %s", weft_type_name(image->type));
+    weft_curve curve = (weft_curve)call_integer(call, CURVE);
+    bool decodes = call->operation == &gamma_decode_operation;
+    bool truncate = call_integer(call, TRUNCATE);
+    node_id x = image->leaves[0].node;
+    x = looked_up(pipeline, x, tables_of(curve)->levels[decodes][truncate], SCALAR_u8);
+    return frame_result(&frame, value_of_node(pipeline, image->type, x, NO_NODE));
+}
+
+static const char *const curve_choices[] = {"srgb", "bt709", nullptr};
+
+// clang-format off
+#define GAMMA_PARAMETERS \
+    {{"image", WEFT_TAKES_VALUE}, \
+     {"curve", WEFT_TAKES_CHOICE, nullptr, curve_choices}, \
+     {"keep_alpha", WEFT_TAKES_FLAG, "false"}, \
+     {"truncate", WEFT_TAKES_FLAG, "false"}}
+// clang-format on
+
+const weft_operation gamma_encode_operation = {
+    "gamma_encode", "color", "Levels from linear light. White is 1, or an integer type's maximum.",
+    GAMMA_PARAMETERS, lower_gamma};
+const weft_operation gamma_decode_operation = {
+    "gamma_decode", "color", "Linear light from levels. White is 1, or an integer type's maximum.",
+    GAMMA_PARAMETERS, lower_gamma};
+
+static weft_value apply_gamma(const weft_operation *operation, weft_value image, weft_curve curve,
+                              const weft_gamma_options *options)
+{
+    weft_gamma_options given = OPTIONS_OR_DEFAULTS(options);
+    weft_argument arguments[] = {pass_value(image), pass_integer(curve),
+                                 pass_option(given.keep_alpha), pass_option(given.truncate)};
+    return apply_operation(operation, arguments);
+}
+
+weft_value weft_gamma_encode(weft_value image, weft_curve curve, const weft_gamma_options *options)
+{
+    return apply_gamma(&gamma_encode_operation, image, curve, options);
+}
+
+weft_value weft_gamma_decode(weft_value image, weft_curve curve, const weft_gamma_options *options)
+{
+    return apply_gamma(&gamma_decode_operation, image, curve, options);
+}
