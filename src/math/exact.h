@@ -85,12 +85,24 @@ MATH struct exact_number exact_quotient(u64 a, u64 b, bool negative, int places)
     return quotient;
 }
 
+/* The root in f64 is within 1 of the whole one. */
+MATH struct exact_number exact_word_root(u64 a)
+{
+    u64 root = minimum_u64((u64)square_root_f64((f64)a), INTEGER_MAX(u32));
+    root -= root * root > a;
+    root += a - root * root > 2 * root;
+    struct exact_number number = {0, root, false, root * root != a};
+    return number;
+}
+
 /* sqrt(a) * 2^places, for up to 32 places. */
 MATH struct exact_number exact_root(u64 a, int places)
 {
     u64 high = shift_right_u64(a, (u64)(64 - 2 * places));
     u64 low = a << places << places;
-    struct exact_number root = {0, 0, false, a != 0};
+    if (!high)
+        return exact_word_root(low);
+    struct exact_number root = {0, 0, false, true};
     for (u64 digit = (u64)1 << (31 + places); digit; digit >>= 1) {
         struct exact_number square = exact_product(root.low | digit, root.low | digit, false);
         if (square.high < high || (square.high == high && square.low <= low)) {

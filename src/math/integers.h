@@ -2,7 +2,7 @@
 #ifndef WEFT_MATH_INTEGERS_H
 #define WEFT_MATH_INTEGERS_H
 
-#include "math/prelude.h"
+#include "math/floats.h"
 
 #define INTEGER_BITS(T) ((int)(8 * sizeof(T)))
 #define INTEGER_SIGNED(T) ((T) - 1 < (T)1)
@@ -98,6 +98,16 @@
         return absdiff_##T(a, 0);                                                                  \
     }
 
+/* The low 16 bits of x / 2^count, for a narrow x and a count up to 22. Floats near the bias are
+ * whole numbers that count up with their bits, so one multiply-add does the rounding. */
+MATH u32 narrow_shift_even(i32 x, u32 count)
+{
+    const f32 bias = 12582912.0F;
+    f32 factor = f32_from_bits(f32_bits(1) - (count << 23));
+    f32 biased = f32_from_bits(f32_bits(bias) + (u32)x);
+    return f32_bits(multiply_add_f32(biased, factor, bias - bias * factor));
+}
+
 /* A count is read as unsigned, and may be the type's width or more. */
 #define DEFINE_SHIFTS(T, U, W)                                                                     \
     MATH T shift_left_##T(T a, T count)                                                            \
@@ -112,10 +122,8 @@
     }                                                                                              \
     MATH T shift_right_even_##T(T a, T count)                                                      \
     {                                                                                              \
-        if (INTEGER_HAS_ROOM(T)) {                                                                 \
-            int n = minimum_##U((U)count, 24);                                                     \
-            return n ? (T)(((i32)a + (1 << n >> 1) - 1 + (((i32)a >> n) & 1)) >> n) : a;           \
-        }                                                                                          \
+        if (INTEGER_HAS_ROOM(T))                                                                   \
+            return (T)narrow_shift_even((i32)a, minimum_##U((U)count, 20));                        \
         T halves = shift_right_##T(a, subtract_##T(count, 1));                                     \
         U restored = (U)((W)halves << minimum_##U((U)((U)count - 1), INTEGER_BITS(T) - 1));        \
         T whole = (T)(halves >> 1);                                                                \

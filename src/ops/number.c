@@ -150,11 +150,11 @@ static node_id slow_result(weft_pipeline *pipeline, enum exact_operation operati
     return narrowed(pipeline, signed_result ? node_wrap(pipeline, x, SCALAR_i64) : x, format);
 }
 
-/* The one primitive of the result's type that does it all, or PRIMITIVE_COUNT. */
+/* The one primitive of the result's type that does all but a negative scale, or PRIMITIVE_COUNT. */
 static enum primitive direct_primitive(enum exact_operation operation, enum scalar_type a,
                                        enum scalar_type b, struct format format)
 {
-    if (format.scale != 0)
+    if (format.scale > 0)
         return PRIMITIVE_COUNT;
     if (format.wrap)
         return operation <= EXACT_MULTIPLY ? primitive_of[operation] : PRIMITIVE_COUNT;
@@ -173,28 +173,79 @@ static node_id in_type(weft_pipeline *pipeline, enum primitive primitive, node_i
     return node_binary(pipeline, primitive, a, node_wrap(pipeline, b, type));
 }
 
+/* x * 2^-scale for a negative scale, saturated to a type of up to 32 bits. Whatever saturates
+ * before it grows does so after, and so does all but 0 once it grows by the type's width. */
+static node_id grown(weft_pipeline *pipeline, node_id x, struct format format)
+{
+    static const enum scalar_type twice_as_wide[] = {
+        [SCALAR_u8] = SCALAR_u16,  [SCALAR_i8] = SCALAR_i16,  [SCALAR_u16] = SCALAR_u32,
+        [SCALAR_i16] = SCALAR_i32, [SCALAR_u32] = SCALAR_u64, [SCALAR_i32] = SCALAR_i64};
+    enum scalar_type type = type_scalar(format.type);
+    x = node_wrap(pipeline, node_convert(pipeline, x, type), twice_as_wide[type]);
+    int64_t factor = (int64_t)1 << smaller(-format.scale, 8 * (int64_t)scalar_size(type));
+    x = node_binary(pipeline, PRIMITIVE_multiply, x, size_like(pipeline, x, factor));
+    return narrowed(pipeline, x, format);
+}
+
+/* x * 2^-scale, for a positive scale below the type's width. It rises from the floor where the bits
+ * that are shifted out pass a level. */
+static node_id shifted_unevenly(weft_pipeline *pipeline, node_id x, struct format format)
+{
+    enum scalar_type type = node_type(pipeline, x);
+    int64_t mask = (int64_t)(((uint64_t)1 << format.scale) - 1);
+    bool away = format.rounding == WEFT_TIES_AWAY;
+    node_id down =
+        node_binary(pipeline, PRIMITIVE_shift_right, x, size_like(pipeline, x, format.scale));
+    if (!away && !scalar_is_signed(type))
+        return down;
+    node_id level = size_like(pipeline, x, away ? mask / 2 : mask);
+    if (scalar_is_signed(type)) {
+        node_id negative = node_with_literal(pipeline, PRIMITIVE_less, x, 0);
+        level =
+            node_select(pipeline, negative, size_like(pipeline, x, away ? mask / 2 + 1 : 0), level);
+    }
+    node_id rest = node_binary(pipeline, PRIMITIVE_bit_and, x, size_like(pipeline, x, mask));
+    node_id rises = node_binary(pipeline, PRIMITIVE_less, level, rest);
+    return node_binary(pipeline, PRIMITIVE_add, down, node_wrap(pipeline, rises, type));
+}
+
+/* Whether whole_formatted takes an integer of that type. */
+static bool stays_whole(enum scalar_type type, struct format format)
+{
+    if (format.scale < 0)
+        return !format.wrap && scalar_size(type_scalar(format.type)) < 8;
+    return format.rounding == WEFT_TIES_TO_EVEN || format.scale < 8 * scalar_size(type);
+}
+
+static node_id whole_formatted(weft_pipeline *pipeline, node_id x, struct format format)
+{
+    if (format.scale < 0)
+        return grown(pipeline, x, format);
+    if (format.scale > 0 && format.rounding == WEFT_TIES_TO_EVEN)
+        x = node_binary(pipeline, PRIMITIVE_shift_right_even, x,
+                        size_like(pipeline, x, format.scale));
+    else if (format.scale > 0)
+        x = shifted_unevenly(pipeline, x, format);
+    return narrowed(pipeline, x, format);
+}
+
 static node_id integer_result(weft_pipeline *pipeline, enum exact_operation operation, node_id a,
                               node_id b, struct format format)
 {
     if (format.negated)
         return slow_result(pipeline, operation, a, b, format);
+    enum scalar_type type = type_scalar(format.type);
     enum primitive direct =
         direct_primitive(operation, node_type(pipeline, a), node_type(pipeline, b), format);
-    if (direct != PRIMITIVE_COUNT)
-        return narrowed(pipeline, in_type(pipeline, direct, a, b, type_scalar(format.type)),
-                        format);
+    if (direct != PRIMITIVE_COUNT && stays_whole(type, format))
+        return whole_formatted(pipeline, in_type(pipeline, direct, a, b, type), format);
 
     struct interval room = room_for(operation, node_type(pipeline, a), node_type(pipeline, b));
     enum scalar_type wide = holding_type(room);
     bool whole = operation != EXACT_DIVIDE && operation != EXACT_ROOT;
-    bool shifts = format.scale > 0 && format.rounding == WEFT_TIES_TO_EVEN;
-    if (whole && wide != NO_SCALAR && (format.scale == 0 || shifts)) {
-        node_id x = in_type(pipeline, primitive_of[operation], a, b, wide);
-        if (shifts)
-            x = node_binary(pipeline, PRIMITIVE_shift_right_even, x,
-                            size_like(pipeline, x, format.scale));
-        return narrowed(pipeline, x, format);
-    }
+    if (whole && wide != NO_SCALAR && stays_whole(wide, format))
+        return whole_formatted(pipeline, in_type(pipeline, primitive_of[operation], a, b, wide),
+                               format);
 
     enum scalar_type real = faithful_float(operation, room, format.scale);
     if (real == NO_SCALAR)
@@ -228,6 +279,8 @@ node_id number_formatted(weft_pipeline *pipeline, node_id x, struct format forma
         return float_formatted(pipeline, x, format);
     if (format.scale == 0)
         return narrowed(pipeline, x, format);
+    if (!type_is_float(format.type) && stays_whole(type, format))
+        return whole_formatted(pipeline, x, format);
     if (!type_is_float(format.type))
         return integer_result(pipeline, EXACT_MAXIMUM, x, x, format);
     enum scalar_type result = type_scalar(format.type);

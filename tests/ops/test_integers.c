@@ -152,12 +152,12 @@ static void check(enum operation operation, weft_type first, weft_type second,
 
 static void check_types(enum operation operation, weft_type first, weft_type second)
 {
-    static const int scales[] = {0, 1, 0, 8, -1, 0, 17, -6, 33, -14, 63, -31, 3};
+    static const int scales[] = {0, 1, 0, 8, -1, 0, 17, -6, 33, -14, 63, -31, 3, 7, 15, -8, 31};
     static unsigned turn;
     check(operation, first, second, (weft_arithmetic_options){.type = first});
     for (int trial = 0; trial < 16; trial++, turn++) {
         weft_arithmetic_options options = {.type = turn % 11 < 8 ? WEFT_U8 + turn % 11 : first,
-                                           .scale = scales[turn % 13],
+                                           .scale = scales[turn % 17],
                                            .rounding = turn % 3,
                                            .wrap = turn % 5 < 2};
         check(operation, first, second, options);
@@ -170,6 +170,44 @@ static void arithmetic_is_exact(void **)
         for (weft_type first = WEFT_U8; first <= WEFT_I64; first++)
             for (weft_type second = WEFT_U8; second <= WEFT_I64; second++)
                 check_types(operation, first, second);
+}
+
+/* Operands 0 and 1 are the parts of both factors, so the least parts meet. */
+static void check_square(weft_type type, weft_arithmetic_options options)
+{
+    static int32_t words[PAIRS][2];
+    static int16_t halves[PAIRS][2];
+    weft_type part = type == WEFT_CI16 ? WEFT_I16 : WEFT_I32;
+    for (int at = 0; at < PAIRS; at++)
+        for (int i = 0; i < 2; i++)
+            halves[at][i] = (int16_t)(words[at][i] = (int32_t)operand_at(part, i, at));
+    weft_view view = {.data = type == WEFT_CI16 ? (void *)halves : (void *)words,
+                      .type = type,
+                      .rank = 1,
+                      .shape = {PAIRS},
+                      .strides = {(int64_t)weft_type_size(type)}};
+    weft_arithmetic_options of_parts = options;
+    of_parts.type = WEFT_I16 + 2 * (options.type - WEFT_CI16);
+    for (int imaginary = 0; imaginary < 2; imaginary++) {
+        weft_value z = weft_from(pipeline, &view);
+        const uint64_t *results = finished(
+            weft_part(weft_multiply(z, z, &options), imaginary ? "imag" : "real"), of_parts.type);
+        for (int at = 0; at < PAIRS; at++) {
+            big a = words[at][0], b = words[at][1];
+            big exact = imaginary ? 2 * a * b : a * a - b * b;
+            assert_int_equal((int64_t)wrapped(results[at], integer_type(of_parts.type)),
+                             (int64_t)fraction_result(exact < 0, magnitude(exact), 1, of_parts));
+        }
+    }
+}
+
+static void complex_products_are_exact(void **)
+{
+    static const int scales[] = {-31, -1, 0, 1, 2, 17, 31, 32, 33, 62, 63};
+    for (weft_type type = WEFT_CI16; type <= WEFT_CI32; type++)
+        for (weft_type result = WEFT_CI16; result <= WEFT_CI64; result++)
+            for (size_t i = 0; i < 6 * sizeof scales / sizeof *scales; i++)
+                check_square(type, (weft_arithmetic_options){result, scales[i / 6], i % 3, i % 2});
 }
 
 static void check_comparison(weft_type first, weft_type second, bool as_float)
@@ -201,6 +239,7 @@ int main(void)
 {
     pipeline = weft_pipeline_create(test_stream());
     const struct CMUnitTest tests[] = {cmocka_unit_test(arithmetic_is_exact),
+                                       cmocka_unit_test(complex_products_are_exact),
                                        cmocka_unit_test(comparisons_are_exact)};
     int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     weft_pipeline_destroy(pipeline);
