@@ -1,6 +1,7 @@
 /* One call, from its arguments to its status. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/arguments.h"
 #include "core/streams.h"
@@ -50,14 +51,27 @@ static weft_device device_for(const struct npp_call *call, const struct npp_stor
     return device;
 }
 
+static void log_stages(const struct npp_call *call, const weft_output *outputs)
+{
+    const char *log = secure_getenv("WEFT_NPP_LOG");
+    char *text;
+    if (!log || strcmp(log, "stages") != 0 ||
+        weft_explain(outputs, call->store_count, nullptr, &text))
+        return;
+    fprintf(stderr, "%s: %s", call->function->name, text);
+    free(text);
+}
+
 static NppStatus finish(struct npp_call *call)
 {
     weft_output outputs[NPP_MAX_STORES];
     for (int i = 0; i < call->store_count; i++)
         outputs[i] = (weft_output){call->stores[i].value, &call->stores[i].view};
     weft_status status = weft_pipeline_status(call->pipeline);
-    if (!status && call->store_count)
+    if (!status && call->store_count) {
+        log_stages(call, outputs);
         status = weft_finish_all(outputs, call->store_count, nullptr);
+    }
     return reported(call, status, weft_message(call->pipeline));
 }
 

@@ -25,7 +25,7 @@ class Word:
 
 def make_word(kind: str, parameters: list[str], fields: Fields | None = None) -> Word:
     members = [
-        f".{key} = {value:{'' if key == 'type' else 'd'}}"
+        f".{key} = {str(value).lower() if isinstance(value, bool) else value}"
         for key, value in (fields or {}).items()
         if value
     ]

@@ -1,0 +1,16 @@
+if(NOT WEFT_NPP)
+  return()
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+
+weft_add_test(npp_statuses SOURCES test_statuses.c LIBRARIES weft_npp)
+weft_add_device_test(npp_calls SOURCES test_calls.c LIBRARIES weft_npp runtime_fixture)
+foreach(test npp_statuses npp_calls)
+  target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/npp)
+endforeach()
+
+set(compare ${Python_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/npp/generator/compare.py)
+weft_register_test(npp_exports cpu ${compare} --library $<TARGET_FILE:weft_npp>)
+if(NPP_ROOT)
+  weft_register_test(npp_signatures cpu ${compare} ${NPP_ROOT})
+endif()
