@@ -49,6 +49,7 @@ void weft_pipeline_destroy(weft_pipeline *pipeline)
         return;
     weft_pipeline_reset(pipeline);
     arena_free(&pipeline->arena);
+    arena_free(&pipeline->job_arena);
     free(pipeline->graph.nodes);
     free(pipeline->graph.details);
     free(pipeline->graph.parameters);

@@ -49,7 +49,8 @@ struct weft_pipeline {
     int32_t step;         /* the one being recorded */
     int32_t source_steps; /* inputs and literal arrays, which have a limit of their own */
     uint64_t generation;
-    struct arena arena; /* emptied by a reset */
+    struct arena arena;     /* emptied by a reset */
+    struct arena job_arena; /* empty: each job borrows it, so that finishing allocates nothing */
     struct {
         int64_t nodes, details, parameters, inputs, sources, step_names, values;
     } capacity;

@@ -215,6 +215,8 @@ weft_status job_begin(struct job *job, enum job_purpose purpose, const weft_outp
     /* Steps of a pipeline that could not be made give values that belong to none. */
     if (!job->pipeline)
         return outputs->value.kind > WEFT_STEP ? WEFT_INVALID : weft_pipeline_status(nullptr);
+    job->arena = job->pipeline->job_arena;
+    job->pipeline->job_arena = (struct arena){};
     if (!pipeline_ok(job->pipeline))
         return weft_pipeline_status(job->pipeline);
     if (!job->pipeline->stream && purpose != JOB_EXPLAIN)
@@ -229,7 +231,11 @@ weft_status job_begin(struct job *job, enum job_purpose purpose, const weft_outp
 weft_status job_end(struct job *job, weft_status status)
 {
     static const char *const verbs[] = {"finish", "prepare", "explain"};
-    arena_free(&job->arena);
+    if (job->pipeline) {
+        arena_reset(&job->arena);
+        arena_free(&job->pipeline->job_arena);
+        job->pipeline->job_arena = job->arena;
+    }
     if (status && pipeline_ok(job->pipeline))
         pipeline_fail(job->pipeline, status, "%s: %s", verbs[job->purpose], job->error.message);
     return status;
