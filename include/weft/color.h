@@ -81,4 +81,67 @@ WEFT_API weft_value weft_gamma_encode(weft_value image, weft_curve curve,
 WEFT_API weft_value weft_gamma_decode(weft_value image, weft_curve curve,
                                       const weft_gamma_options *options);
 
+/* The colour spaces below take u8, u16, and floats with white at 1. Each goes to that space from
+ * red, green and blue, or back, and a fourth channel passes through as alpha. */
+
+/* With the levels of video: u16 has its bits at the top. */
+WEFT_API weft_value weft_to_ycbcr(weft_value image, weft_matrix matrix, weft_range range,
+                                  const weft_color_options *options);
+WEFT_API weft_value weft_from_ycbcr(weft_value image, weft_matrix matrix, weft_range range,
+                                    const weft_color_options *options);
+
+/* PAL's YUV, with U and V about the middle of the range. */
+WEFT_API weft_value weft_to_analog_yuv(weft_value image, const weft_color_options *options);
+WEFT_API weft_value weft_from_analog_yuv(weft_value image, const weft_color_options *options);
+
+/* Photo CD's. */
+WEFT_API weft_value weft_to_ycc(weft_value image, const weft_color_options *options);
+WEFT_API weft_value weft_from_ycc(weft_value image, const weft_color_options *options);
+
+/* CIE XYZ, with linear sRGB on the other side. */
+WEFT_API weft_value weft_to_xyz(weft_value image, const weft_color_options *options);
+WEFT_API weft_value weft_from_xyz(weft_value image, const weft_color_options *options);
+
+typedef struct weft_cie_options {
+    weft_channel_order order;
+    bool linear;    /* red, green and blue are light, without sRGB's curve */
+    bool pure_root; /* lightness is a cube root even near black */
+    bool truncate;  /* rounds integers down, not to nearest */
+    uint64_t reserved[6];
+} weft_cie_options;
+
+/* As floats, L* is from 0 to 100. Integers spread their range over that, over -128 to 127 for a*
+ * and b*, over -134 to 220 for u* and over -140 to 122 for v*. */
+WEFT_API weft_value weft_to_lab(weft_value image, const weft_cie_options *options);
+WEFT_API weft_value weft_from_lab(weft_value image, const weft_cie_options *options);
+WEFT_API weft_value weft_to_luv(weft_value image, const weft_cie_options *options);
+WEFT_API weft_value weft_from_luv(weft_value image, const weft_cie_options *options);
+
+typedef struct weft_hue_options {
+    weft_channel_order order;
+    bool truncate; /* rounds integers down, not to nearest */
+    double turn;   /* the hue of a full turn; by default 180 for u8, 65536 for u16, else 360 */
+    uint64_t reserved[6];
+} weft_hue_options;
+
+/* Grey has hue 0. */
+WEFT_API weft_value weft_to_hsv(weft_value image, const weft_hue_options *options);
+WEFT_API weft_value weft_from_hsv(weft_value image, const weft_hue_options *options);
+WEFT_API weft_value weft_to_hls(weft_value image, const weft_hue_options *options);
+WEFT_API weft_value weft_from_hls(weft_value image, const weft_hue_options *options);
+
+typedef struct weft_cmyk_options {
+    weft_channel_order order;
+    bool truncate; /* rounds integers down, not to nearest */
+    uint64_t reserved[6];
+} weft_cmyk_options;
+
+/* Four inks, with no profile and no alpha. */
+WEFT_API weft_value weft_to_cmyk(weft_value image, const weft_cmyk_options *options);
+WEFT_API weft_value weft_from_cmyk(weft_value image, const weft_cmyk_options *options);
+
+/* These two have CMYK on the other side, as in a JPEG file. */
+WEFT_API weft_value weft_to_ycck(weft_value image);
+WEFT_API weft_value weft_from_ycck(weft_value image);
+
 #endif

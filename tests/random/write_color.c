@@ -1,4 +1,6 @@
 /* Random steps that convert colours. */
+#include <string.h>
+
 #include "random/draft.h"
 
 static int channels_of(const struct draft *draft)
@@ -86,7 +88,28 @@ static bool transfer(struct draft *draft)
     put_option(draft, 100, "curve", "srgb bt709");
     put_option(draft, has_channels(draft, 4, 4) ? 50 : 0, "keep_alpha", "true");
     put_option(draft, 30, "truncate", "true");
-    return draft->layout.type == WEFT_U8;
+    return draft->layout.type != WEFT_BOOL && !is_complex(draft->layout.type);
+}
+
+/* Any conversion between spaces, with the options that its record lists. */
+static bool convert(struct draft *draft)
+{
+    static const char *const options[][2] = {{"matrix", "bt601 bt709 bt2020"},
+                                             {"range", "limited full"},
+                                             {"order", "rgb bgr"},
+                                             {"linear", "true"},
+                                             {"pure_root", "true"},
+                                             {"truncate", "true"},
+                                             {"turn", "1 6.25 255 256"}};
+    for (const weft_parameter *parameter = weft_operation_named(draft->operation)->parameters;
+         parameter->name; parameter++)
+        for (size_t i = 0; i < sizeof options / sizeof options[0]; i++)
+            if (strcmp(parameter->name, options[i][0]) == 0)
+                put_option(draft, parameter->fallback ? 35 : 100, options[i][0], options[i][1]);
+    bool inks = writing(draft, "from_cmyk") || strstr(draft->operation, "ycck");
+    weft_type type = draft->layout.type;
+    return has_channels(draft, inks ? 4 : 3, 4) &&
+           (type == WEFT_U8 || type == WEFT_U16 || is_float(type));
 }
 
 const struct writer color_writers[] = {{"gray", 8, gray},
@@ -96,4 +119,24 @@ const struct writer color_writers[] = {{"gray", 8, gray},
                                        {"demosaic", 3, demosaic},
                                        {"gamma_encode", 1, transfer, true},
                                        {"gamma_decode", 1, transfer, true},
+                                       {"to_ycbcr", 1, convert},
+                                       {"from_ycbcr", 1, convert},
+                                       {"to_analog_yuv", 1, convert},
+                                       {"from_analog_yuv", 1, convert},
+                                       {"to_ycc", 1, convert},
+                                       {"from_ycc", 1, convert},
+                                       {"to_xyz", 1, convert},
+                                       {"from_xyz", 1, convert},
+                                       {"to_lab", 1, convert},
+                                       {"from_lab", 1, convert},
+                                       {"to_luv", 1, convert},
+                                       {"from_luv", 1, convert},
+                                       {"to_hsv", 1, convert},
+                                       {"from_hsv", 1, convert},
+                                       {"to_hls", 1, convert},
+                                       {"from_hls", 1, convert},
+                                       {"to_cmyk", 1, convert},
+                                       {"from_cmyk", 1, convert},
+                                       {"to_ycck", 1, convert},
+                                       {"from_ycck", 1, convert},
                                        {nullptr}};

@@ -31,7 +31,8 @@ weft_view with_channels(const weft_view *image, int count)
     return layout;
 }
 
-void expect_rounded(struct verdict *verdict, const struct point *point, real value, real tolerance,
+/* As expect_near, but an integer result is rounded in that way. */
+static void expect_rounded(struct verdict *verdict, const struct point *point, real value, real tolerance,
                     weft_rounding rounding)
 {
     if (is_float(verdict->result->type))
@@ -276,9 +277,14 @@ real white_of(weft_type type)
     return is_float(type) ? 1 : highest(type);
 }
 
-weft_rounding truncation_of(const struct call *call)
+void expect_level(const struct call *call, struct verdict *verdict, const struct point *point,
+                  real value, real tolerance)
 {
-    return option_is(call, "truncate", "true") ? WEFT_TOWARD_ZERO : WEFT_TIES_TO_EVEN;
+    bool truncates = option_is(call, "truncate", "true") && !is_float(verdict->result->type);
+    if (truncates && isfinite(tolerance))
+        expect_between(verdict, point, 0, floorl(value - tolerance), floorl(value + tolerance));
+    else
+        expect_near(verdict, point, 0, value, tolerance);
 }
 
 /* The input may err by a rounding too, which matters where BT.709's curve jumps. */
@@ -299,9 +305,8 @@ static void transfer(const struct call *call, struct verdict *verdict)
         else if (!isfinite(x))
             expect_exactly(verdict, &w.point, 0, y);
         else
-            expect_rounded(verdict, &w.point, y,
-                           fabsl(jump) + rounding_tolerance(image->type, 16, size),
-                           truncation_of(call));
+            expect_level(call, verdict, &w.point, y,
+                           fabsl(jump) + rounding_tolerance(image->type, 16, size));
     }
 }
 
@@ -312,4 +317,24 @@ const struct rule color_rules[] = {{"gray", gray},
                                    {"demosaic", demosaic},
                                    {"gamma_encode", transfer},
                                    {"gamma_decode", transfer},
+                                   {"to_ycbcr", judge_conversion},
+                                   {"from_ycbcr", judge_conversion},
+                                   {"to_analog_yuv", judge_conversion},
+                                   {"from_analog_yuv", judge_conversion},
+                                   {"to_ycc", judge_conversion},
+                                   {"from_ycc", judge_conversion},
+                                   {"to_xyz", judge_conversion},
+                                   {"from_xyz", judge_conversion},
+                                   {"to_lab", judge_conversion},
+                                   {"from_lab", judge_conversion},
+                                   {"to_luv", judge_conversion},
+                                   {"from_luv", judge_conversion},
+                                   {"to_hsv", judge_conversion},
+                                   {"from_hsv", judge_conversion},
+                                   {"to_hls", judge_conversion},
+                                   {"from_hls", judge_conversion},
+                                   {"to_cmyk", judge_conversion},
+                                   {"from_cmyk", judge_conversion},
+                                   {"to_ycck", judge_conversion},
+                                   {"from_ycck", judge_conversion},
                                    {nullptr, nullptr}};

@@ -21,10 +21,11 @@ real white_of(weft_type type);
 real encoded(real light, bool srgb);
 real decoded(real level, bool srgb);
 
-/* What the call's `truncate` asks for. */
-weft_rounding truncation_of(const struct call *call);
-/* As expect_near, but an integer result is rounded in that way. */
-void expect_rounded(struct verdict *verdict, const struct point *point, real value, real tolerance,
-                    weft_rounding rounding);
+/* As expect_near, but an integer is rounded down if the call has `truncate`. */
+void expect_level(const struct call *call, struct verdict *verdict, const struct point *point,
+                  real value, real tolerance);
+
+/* The rule of every conversion to or from a colour space. */
+judge judge_conversion;
 
 #endif

@@ -1,6 +1,31 @@
 #include "ops/call.h"
 #include "ops/color/operations.h"
 
-const weft_operation *const color_family[] = {
-    &gray_operation,     &from_gray_operation,    &color_norm_operation,   &color_twist_operation,
-    &demosaic_operation, &gamma_encode_operation, &gamma_decode_operation, nullptr};
+const weft_operation *const color_family[] = {&gray_operation,
+                                              &from_gray_operation,
+                                              &color_norm_operation,
+                                              &color_twist_operation,
+                                              &demosaic_operation,
+                                              &gamma_encode_operation,
+                                              &gamma_decode_operation,
+                                              &to_ycbcr_operation,
+                                              &from_ycbcr_operation,
+                                              &to_analog_yuv_operation,
+                                              &from_analog_yuv_operation,
+                                              &to_ycc_operation,
+                                              &from_ycc_operation,
+                                              &to_xyz_operation,
+                                              &from_xyz_operation,
+                                              &to_lab_operation,
+                                              &from_lab_operation,
+                                              &to_luv_operation,
+                                              &from_luv_operation,
+                                              &to_hsv_operation,
+                                              &from_hsv_operation,
+                                              &to_hls_operation,
+                                              &from_hls_operation,
+                                              &to_cmyk_operation,
+                                              &from_cmyk_operation,
+                                              &to_ycck_operation,
+                                              &from_ycck_operation,
+                                              nullptr};

@@ -2,7 +2,7 @@
 #include <pthread.h>
 
 #include "ops/color/operations.h"
-#include "ops/color/pixels.h"
+#include "ops/color/spaces.h"
 #include "ops/number.h"
 
 /* Light x is encoded as slope * x below the knee, and from there as gain * x^exponent - gain + 1.
@@ -56,6 +56,53 @@ static node_id looked_up(weft_pipeline *pipeline, node_id x, const void *element
                        node_table(pipeline, type, &shape, elements, (size_t)scalar_size(type)), x);
 }
 
+/* The base is positive wherever the result is used, so this may be shorter than PRIMITIVE_power. */
+static node_id raised(weft_pipeline *pipeline, node_id base, double exponent)
+{
+    return node_unary(
+        pipeline, PRIMITIVE_exp,
+        node_scaled(pipeline, node_unary(pipeline, PRIMITIVE_log, base), exponent, 0));
+}
+
+static node_id part_of_white(weft_pipeline *pipeline, node_id x, weft_type type)
+{
+    x = node_convert(pipeline, x, working_float(type_scalar(type)));
+    return node_scaled(pipeline, x, 1 / white_of(type), 0);
+}
+
+/* Here and below, 1 is taken off first and added last, so that white stays white. */
+node_id light_of(weft_pipeline *pipeline, node_id level, weft_type type, weft_curve curve)
+{
+    if (type == WEFT_U8)
+        return looked_up(pipeline, level, tables_of(curve)->light, SCALAR_f32);
+    struct curve c = curves[curve];
+    node_id x = part_of_white(pipeline, level, type);
+    node_id base = node_scaled(pipeline, node_scaled(pipeline, x, 1, -1), 1 / c.gain, 1);
+    node_id high = raised(pipeline, base, 1 / c.exponent);
+    node_id low = node_scaled(pipeline, x, 1 / c.slope, 0);
+    return node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_less, x, c.encoded_knee),
+                       low, high);
+}
+
+node_id level_of(weft_pipeline *pipeline, node_id light, weft_type type, weft_curve curve)
+{
+    struct curve c = curves[curve];
+    double white = white_of(type);
+    node_id rise = node_scaled(pipeline, raised(pipeline, light, c.exponent), 1, -1);
+    node_id high = node_scaled(pipeline, rise, c.gain * white, white);
+    node_id low = node_scaled(pipeline, light, c.slope * white, 0);
+    return node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_less, light, c.knee), low,
+                       high);
+}
+
+static node_id transferred(weft_pipeline *pipeline, node_id x, weft_type type, weft_curve curve,
+                           bool decodes)
+{
+    if (decodes)
+        return node_scaled(pipeline, light_of(pipeline, x, type, curve), white_of(type), 0);
+    return level_of(pipeline, part_of_white(pipeline, x, type), type, curve);
+}
+
 enum { IMAGE, CURVE, KEEP_ALPHA, TRUNCATE };
 
 static weft_value lower_gamma(struct weft_call *call)
@@ -64,13 +111,17 @@ static weft_value lower_gamma(struct weft_call *call)
     const struct value *image = call_array(call, IMAGE, ACCEPTS_ANY_EXTENT);
     struct operand operand = call_operand(call, IMAGE, ACCEPTS_ANY_EXTENT);
     struct frame frame = frame_around(call, &operand, 1, KEEP_ALPHA);
-    if (image->type != WEFT_U8)
-        return call_refuse(call, IMAGE, "expected u8, got %s", weft_type_name(image->type));
+    if (image->type == WEFT_BOOL)
+        return call_refuse(call, IMAGE, "expected numbers, got bool: cast it");
     weft_curve curve = (weft_curve)call_integer(call, CURVE);
     bool decodes = call->operation == &gamma_decode_operation;
     bool truncate = call_integer(call, TRUNCATE);
     node_id x = image->leaves[0].node;
-    x = looked_up(pipeline, x, tables_of(curve)->levels[decodes][truncate], SCALAR_u8);
+    if (image->type == WEFT_U8)
+        x = looked_up(pipeline, x, tables_of(curve)->levels[decodes][truncate], SCALAR_u8);
+    else
+        x = level_as(pipeline, transferred(pipeline, x, image->type, curve, decodes), image->type,
+                     truncate);
     return frame_result(&frame, value_of_node(pipeline, image->type, x, NO_NODE));
 }
 
@@ -78,10 +129,10 @@ static const char *const curve_choices[] = {"srgb", "bt709", nullptr};
 
 // clang-format off
 #define GAMMA_PARAMETERS \
-    {{"image", WEFT_TAKES_VALUE}, \
+    {IMAGE_PARAMETER, \
      {"curve", WEFT_TAKES_CHOICE, nullptr, curve_choices}, \
      {"keep_alpha", WEFT_TAKES_FLAG, "false"}, \
-     {"truncate", WEFT_TAKES_FLAG, "false"}}
+     TRUNCATE_PARAMETER}
 // clang-format on
 
 const weft_operation gamma_encode_operation = {

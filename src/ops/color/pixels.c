@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "ops/channel_axis.h"
 #include "ops/number.h"
 #include "ops/reindex.h"
 
@@ -22,7 +23,7 @@ struct pixels call_pixels(struct weft_call *call, int least, int most, unsigned 
     const struct value *image = call_array(call, 0, accepts);
     node_id x = image->leaves[0].node;
     struct shape shape = node_shape(call->pipeline, x);
-    int axis = shape_axis(&shape, 'C');
+    int axis = channel_axis(&shape);
     int64_t count = axis_size(&shape, axis);
     if (count < least || count > most || (axis == NO_AXIS && shape_axis(&shape, 'W') == NO_AXIS))
         refuse_channels(call, &shape, least, most);
@@ -32,7 +33,7 @@ struct pixels call_pixels(struct weft_call *call, int least, int most, unsigned 
                             pipeline_ok(call->pipeline) ? (int)count : least,
                             {NO_NODE, NO_NODE, NO_NODE, NO_NODE}};
     for (int i = 0; i < pixels.count; i++)
-        pixels.channels[i] = axis == NO_AXIS ? x : node_taken(call->pipeline, x, axis, i);
+        pixels.channels[i] = node_channel(call->pipeline, x, i);
     return pixels;
 }
 

@@ -93,3 +93,13 @@ def gamma(name):
         yield call(levels, curve).gives(np.floor(exact + 0.5).astype("u1"))
         expected = np.dstack([exact[..., :3].astype("u1"), levels[..., 3]])
         yield call(levels, curve, keep_alpha=True, truncate=True).gives(expected)
+        for dtype in ("u2", "i2", "u4"):
+            white = np.iinfo(dtype).max
+            x = np.linspace(np.iinfo(dtype).min, white, 65536).astype(dtype)
+            exact = white * function(x / white, curve)
+            yield call(x, curve).gives(saturated(exact, dtype), 1)
+        ends = [0, 1, -0.5, 1e-42, 7.5, np.inf, -np.inf, np.nan]
+        for dtype, error in (("f2", 1e-3), ("f4", 2e-6), ("f8", 4e-15)):
+            x = np.append(np.linspace(0, 1, 998), ends).astype(dtype)
+            exact = function(x.astype(float), curve).astype(dtype)
+            yield call(x, curve).gives(exact, np.finfo(dtype).smallest_subnormal, error)
