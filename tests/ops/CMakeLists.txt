@@ -3,6 +3,7 @@ weft_add_test(elementary INTERNAL SOURCES test_elementary.c)
 weft_add_test(views SOURCES test_views.c)
 weft_add_test(recording INTERNAL SOURCES test_recording.c)
 weft_add_test(integers SOURCES test_integers.c extremes.c)
+weft_add_test(color SOURCES test_color.c)
 weft_add_test(meaning SOURCES test_meaning.c)
 weft_register_test(meaning.gpu gpu test_meaning)
 

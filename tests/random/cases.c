@@ -25,6 +25,8 @@ const struct directed_case job_cases[] = {
     {0}};
 
 const struct directed_case window_cases[] = {
+    {"a=u8:13x1101 m=f32:3x4", "a | demosaic(gbrg, adaptive) | color_twist(m) | to_lab"},
+    {"a=u16:2x6x522x1", "a | demosaic(grbg) | gamma_encode(srgb) | to_hsv"},
     {"a=u8:70x270", "a | box(3, border=reflect) | gaussian(5, border=mirror) | erode(3)"},
     {"a=i16:67x131x3",
      "a | sharpen(border=wrap) | dilate(5, value=[1, -2, 3]) | box(3, border=constant)"},

@@ -258,6 +258,9 @@ static real tolerance_for(const struct call *call, struct pixel pixel, int chann
     }
     /* Each of three weights with 16 bits after the point errs by half of the last. */
     bool fixed = type == WEFT_U8 && (is_space(call, "_y") || is_space(call, "xyz"));
+    /* sRGB's curve may err by 0.01 of an 8-bit level. */
+    if (type == WEFT_U8 && cie && is_space(call, "from_") && !option_is(call, "linear", "true"))
+        tolerance += 0.01L / 255;
     return fixed ? 0x2p-16L : tolerance;
 }
 
@@ -285,6 +288,6 @@ void judge_conversion(const struct call *call, struct verdict *verdict)
         real exact = converted(call, pixel).channels[channel];
         real tolerance = tolerance_for(call, pixel, channel, exact);
         expect_level(call, verdict, &w.point, white * (clips ? fminl(fmaxl(exact, 0), 1) : exact),
-                       white * tolerance);
+                     white * tolerance);
     }
 }

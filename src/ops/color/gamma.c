@@ -84,11 +84,28 @@ node_id light_of(weft_pipeline *pipeline, node_id level, weft_type type, weft_cu
                        low, high);
 }
 
+/* x^(1/2.4) - 1 from sRGB's knee to 1, as a polynomial in sqrt(x) - 1 with the least greatest
+ * error: under 0.01 of an 8-bit level. It is a third of the work of `raised`. */
+static node_id rough_srgb_rise(weft_pipeline *pipeline, node_id light)
+{
+    static const double series[] = {-3.3796915,  -11.365969,  -15.654451, -11.207374, -4.4477262,
+                                    -0.91207368, -0.16388884, 0.83011825, 0};
+    node_id root = node_unary(pipeline, PRIMITIVE_square_root, node_unit_clamped(pipeline, light));
+    node_id x = node_scaled(pipeline, root, 1, -1);
+    node_id sum = literal_like(pipeline, x, series[0]);
+    for (int i = 1; i < COUNT_OF(series); i++)
+        sum = node_map(pipeline, PRIMITIVE_multiply_add, sum, x,
+                       literal_like(pipeline, x, series[i]));
+    return sum;
+}
+
 node_id level_of(weft_pipeline *pipeline, node_id light, weft_type type, weft_curve curve)
 {
     struct curve c = curves[curve];
     double white = white_of(type);
-    node_id rise = node_scaled(pipeline, raised(pipeline, light, c.exponent), 1, -1);
+    node_id rise = type == WEFT_U8 && curve == WEFT_SRGB_CURVE
+                       ? rough_srgb_rise(pipeline, light)
+                       : node_scaled(pipeline, raised(pipeline, light, c.exponent), 1, -1);
     node_id high = node_scaled(pipeline, rise, c.gain * white, white);
     node_id low = node_scaled(pipeline, light, c.slope * white, 0);
     return node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_less, light, c.knee), low,
