@@ -179,6 +179,9 @@ static struct tiling of_pattern(const struct walk *walk, const struct node *node
     struct tiling source = joined(walk, node, node->operands, COUNT_OF(node->operands));
     bool is_elementwise =
         node->kind == NODE_MAP || node->kind == NODE_CONVERT || node->kind == NODE_WRAP;
+    /* A coordinate's low bits find no edge: they depend on where the tile starts. */
+    if (node->kind == NODE_MAP && node->primitive == PRIMITIVE_bit_and && node->type != SCALAR_u8)
+        source.is_edge_test = false;
     if (is_elementwise || source.state == UNTILEABLE)
         return source;
     if (node->kind == NODE_INDEX)

@@ -46,6 +46,7 @@ def test_the_halo_is_enough_and_no_more(array, text, expected):
         lambda x: x - x.max(),
         lambda x: x.cumsum(axis=0),
         lambda x: x.box(3, border="wrap"),
+        lambda x: x.channel(0).demosaic("rggb"),
         lambda x: x[1:],
         lambda x: x[x > 0],
         lambda x: x + weft.arange("u8", 70).reshape((70, 1)),

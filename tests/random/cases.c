@@ -25,8 +25,6 @@ const struct directed_case job_cases[] = {
     {0}};
 
 const struct directed_case window_cases[] = {
-    {"a=u8:13x1101 m=f32:3x4", "a | demosaic(gbrg, adaptive) | color_twist(m) | to_lab"},
-    {"a=u16:2x6x522x1", "a | demosaic(grbg) | gamma_encode(srgb) | to_hsv"},
     {"a=u8:70x270", "a | box(3, border=reflect) | gaussian(5, border=mirror) | erode(3)"},
     {"a=i16:67x131x3",
      "a | sharpen(border=wrap) | dilate(5, value=[1, -2, 3]) | box(3, border=constant)"},
@@ -58,6 +56,8 @@ const struct directed_case window_cases[] = {
     {"a=u8:45x150x3", "a | box(15, border=mirror) | dilate(17, value=3) | flip([0])"},
     {"a=i16:70x90", "a | box(37, border=reflect) | erode(25) | crop(3, 5, 80, 60)"},
     {"a=u8:1100", "a | dilate(1023) | crop(500, 0, 9, 1)"},
+    {"a=u8:13x1101 m=f32:3x4", "a | demosaic(gbrg, adaptive) | color_twist(m) | to_lab"},
+    {"a=u16:2x6x522x1", "a | demosaic(grbg) | gamma_encode(srgb) | to_hsv"},
     {0}};
 
 const struct directed_case resize_cases[] = {
