@@ -98,6 +98,36 @@ def signal(samples: Tensor) -> Tensor:
     return (samples * 1.5 - 0.3).abs().sqrt().sum()
 
 
+def demosaiced(raw: Tensor) -> list[Tensor]:
+    height, width = raw.shape
+    padded = functional.pad(raw[None].float(), [1] * 4, mode="reflect")[0]
+    at = [[padded[y : y + height, x : x + width] for x in range(3)] for y in range(3)]
+    own, across, down = at[1][1], (at[1][0] + at[1][2]) / 2, (at[0][1] + at[2][1]) / 2
+    green, diagonal = (across + down) / 2, (at[0][0] + at[0][2] + at[2][0] + at[2][2]) / 4
+    odd_x = torch.arange(width, device=raw.device) % 2 == 1
+    odd_y = torch.arange(height, device=raw.device)[:, None] % 2 == 1
+    sites = (own, across, down, diagonal), (green, own, own, green), (diagonal, down, across, own)
+    return [
+        torch.where(odd_y, torch.where(odd_x, d, c), torch.where(odd_x, b, a)).round()
+        for a, b, c, d in sites
+    ]
+
+
+def gamma_encoded(level: Tensor) -> Tensor:
+    x = to_bytes(level) / 255
+    return (255 * torch.where(x < 0.018, 4.5 * x, 1.099 * x**0.45 - 0.099)).round()
+
+
+def camera(raw: Tensor) -> tuple[Tensor, ...]:
+    r, g, b = demosaiced(raw)
+    twisted = 1.5 * r - 0.3 * g - 0.2 * b, 1.4 * g - 0.2 * r - 0.2 * b, 1.4 * b - 0.4 * g
+    r, g, b = (gamma_encoded(each) for each in twisted)
+    luma = 16 + 0.257 * r + 0.504 * g + 0.098 * b
+    chroma = 128 - 0.148 * r - 0.291 * g + 0.439 * b, 128 + 0.439 * r - 0.368 * g - 0.071 * b
+    means = ((c[::2, ::2] + c[::2, 1::2] + c[1::2, ::2] + c[1::2, 1::2]) / 4 for c in chroma)
+    return tuple(to_bytes(plane) for plane in (luma, *means))
+
+
 def random_input(layout: str, device: str) -> Tensor:
     type_name, sizes = layout.split("=")[1].split(":")
     shape = [int(size) for size in sizes.split("x")]

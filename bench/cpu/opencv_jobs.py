@@ -175,6 +175,23 @@ def signal(like: Array) -> Bind:
     return lambda samples: partial(run, samples.reshape(between.shape))
 
 
+def camera(like: Array) -> Bind:
+    """OpenCV takes each block's first pixel for its chroma, where the job takes the mean."""
+    colors: Array = np.empty((*like.shape, 3), np.uint8)
+    twisted = np.empty_like(colors)
+    twist = np.array([[1.5, -0.3, -0.2], [-0.2, 1.4, -0.2], [0, -0.4, 1.4]], np.float32)
+    x = np.arange(256) / 255
+    gamma = np.rint(255 * np.where(x < 0.018, 4.5 * x, 1.099 * x**0.45 - 0.099)).astype(np.uint8)
+
+    def run(raw: Array, out: Array) -> None:
+        cv2.cvtColor(raw, cv2.COLOR_BayerRGGB2RGB, colors)
+        cv2.transform(colors, twist, twisted)
+        cv2.LUT(twisted, gamma, colors)
+        cv2.cvtColor(colors, cv2.COLOR_RGB2YUV_I420, out)
+
+    return lambda raw: partial(run, raw, np.empty((len(raw) * 3 // 2, raw.shape[1]), np.uint8))
+
+
 SEQUENCES: dict[str, dict[str, Callable[..., Bind]]] = {
     "thumbnail": {"plain": thumbnail},
     "normalise": {"table": partial(normalise, by_table), "scale": partial(normalise, by_scaling)},
@@ -185,4 +202,5 @@ SEQUENCES: dict[str, dict[str, Callable[..., Bind]]] = {
     "extremes": {"planes": extremes_of_planes, "columns": extremes_of_columns},
     "defects": {"plain": defects},
     "signal": {"plain": signal},
+    "camera": {"plain": camera},
 }

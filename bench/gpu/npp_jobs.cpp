@@ -252,6 +252,23 @@ static Sequence signal_sum(NppStreamContext npp)
     };
 }
 
+static Sequence camera(NppStreamContext npp)
+{
+    static const Npp32f twist[3][4] = {
+        {1.5F, -0.3F, -0.2F, 0}, {-0.2F, 1.4F, -0.2F, 0}, {0, -0.4F, 1.4F, 0}};
+    Buffer raw(pixels, copies), frame(pixels * 3 / 2, copies), colors(3 * pixels, 1);
+    return [=](int turn) {
+        Npp8u *luma = frame.at(turn);
+        Npp8u *planes[] = {luma, luma + pixels, luma + pixels * 5 / 4};
+        int steps[] = {width, width / 2, width / 2};
+        check(nppiCFAToRGB_8u_C1C3R_Ctx(raw.at(turn), width, full, all_of(full), colors.at(),
+                                        3 * width, NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, npp));
+        check(nppiColorTwist32f_8u_C3IR_Ctx(colors.at(), 3 * width, full, twist, npp));
+        check(nppiGammaFwd_8u_C3IR_Ctx(colors.at(), 3 * width, full, npp));
+        check(nppiRGBToYCbCr420_8u_C3P3R_Ctx(colors.at(), 3 * width, planes, steps, full, npp));
+    };
+}
+
 const std::map<std::string, NppJob> &npp_jobs()
 {
     static const std::map<std::string, NppJob> jobs = {
@@ -263,6 +280,7 @@ const std::map<std::string, NppJob> &npp_jobs()
         {"norms", {norms}},
         {"extremes", {extremes}},
         {"defects", {defects}},
+        {"camera", {camera}},
         {"signal", {signal_sum<false>, signal_sum<true>}}};
     return jobs;
 }

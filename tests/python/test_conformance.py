@@ -35,10 +35,10 @@ def test_every_operation_has_a_conformance_test():
     assert set(conformance.SOURCES) <= set(weft.OPERATIONS)
 
 
-@pytest.mark.parametrize("name", weft.OPERATIONS)
+# The stand-in takes long to build each kernel, so it gets one case each of a few operations.
+@pytest.mark.parametrize("name", list(weft.OPERATIONS)[:: 8 if IS_STANDIN else 1])
 def test_conformance(name, device):
     operation = weft.plan(getattr(weft, name), device=device)
-    # The stand-in takes long to build each kernel.
     for case in itertools.islice(cases_of(name), 1 if IS_STANDIN else None):
         result = operation(*case.arguments, **case.options)
         if isinstance(result, weft.Value):
