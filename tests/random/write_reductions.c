@@ -47,17 +47,70 @@ static bool total(struct draft *draft)
 {
     if (writing(draft, "sum"))
         put_sum_type(draft);
+    if (writing(draft, "count_zero_crossings"))
+        put_option(draft, 80, "kind", "opposite negative halves");
+    if (writing(draft, "sum_log") && !is_complex(draft->layout.type))
+        put_option(draft, 30, "type", "f64");
+    put_scope(draft);
+    return !writing(draft, "count_zero_crossings") || !is_complex(draft->layout.type);
+}
+
+/* A long product is 0 or infinite, so there must be a short axis. */
+static bool product(struct draft *draft)
+{
+    const weft_view *x = &draft->layout;
+    if (x->rank == 0)
+        return true;
+    int axis = between(draft, 0, x->rank - 1);
+    put(draft, ", axis=[%d]", axis);
+    put_sum_type(draft);
+    if (chance(draft, 30))
+        put(draft, ", mask=v%d", mask_for(draft, x));
+    return x->shape[axis] <= 17 || (!is_float(x->type) && !is_complex(x->type));
+}
+
+static bool spread(struct draft *draft)
+{
+    put_option(draft, 30, "ddof", "0 1 1 2");
+    put_scope(draft);
+    if (writing(draft, "mean_std"))
+        put_one_of(draft, ").", "mean std");
+    return true;
+}
+
+static bool count_in_range(struct draft *draft)
+{
+    if (is_complex(draft->layout.type) || length_of(&draft->layout) <= 1)
+        return false;
+    put_constant(draft, ", ", true);
+    put_constant(draft, ", ", true);
+    put_scope(draft);
+    return true;
+}
+
+static bool measure(struct draft *draft)
+{
+    if (writing(draft, "quality_index") && is_complex(draft->layout.type))
+        return false;
+    put(draft, ", v%d", partner_like(draft, &draft->layout));
+    if (writing(draft, "dot"))
+        put_sum_type(draft);
+    if (writing(draft, "psnr"))
+        put_option(draft, 40, "peak", "1023 0.5");
     put_scope(draft);
     return true;
 }
 
 static bool extreme(struct draft *draft)
 {
-    if (is_complex(draft->layout.type) || length_of(&draft->layout) == 0)
+    if ((is_complex(draft->layout.type) && !strstr(draft->operation, "_abs")) ||
+        length_of(&draft->layout) == 0)
         return false;
     put_scope(draft);
     if (writing(draft, "minmax"))
         put_one_of(draft, ").", "min max");
+    else if (writing(draft, "minmax_with_index"))
+        put_one_of(draft, ").", "min min_index max max_index");
     else if (strstr(draft->operation, "_with_index"))
         put_one_of(draft, ").", "value index");
     return true;
@@ -103,7 +156,16 @@ static bool selection(struct draft *draft)
 
 const struct writer reduction_writers[] = {{"sum", 3, total, true},
                                            {"mean", 2, total, true},
-                                           {"std", 1, total, true},
+                                           {"var", 1, spread, true},
+                                           {"std", 1, spread, true},
+                                           {"mean_std", 1, spread, true},
+                                           {"prod", 1, product},
+                                           {"count_in_range", 1, count_in_range},
+                                           {"sum_log", 1, total, true},
+                                           {"count_zero_crossings", 1, total, true},
+                                           {"any", 1, total, true},
+                                           {"all", 1, total, true},
+
                                            {"count_nonzero", 1, total, true},
                                            {"min", 1, extreme},
                                            {"max", 1, extreme},
@@ -112,6 +174,19 @@ const struct writer reduction_writers[] = {{"sum", 3, total, true},
                                            {"argmax", 1, extreme},
                                            {"min_with_index", 1, extreme},
                                            {"max_with_index", 1, extreme},
+                                           {"minmax_with_index", 1, extreme},
+                                           {"min_abs", 1, extreme},
+                                           {"max_abs", 1, extreme},
+                                           {"min_abs_with_index", 1, extreme},
+                                           {"max_abs_with_index", 1, extreme},
+                                           {"dot", 1, measure},
+                                           {"max_error", 1, measure},
+                                           {"mean_error", 1, measure},
+                                           {"max_relative_error", 1, measure},
+                                           {"mean_relative_error", 1, measure},
+                                           {"mse", 1, measure},
+                                           {"psnr", 1, measure},
+                                           {"quality_index", 1, measure},
                                            {"norm", 1, norm, true},
                                            {"norm_difference", 1, norm},
                                            {"norm_relative", 1, norm},

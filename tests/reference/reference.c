@@ -27,16 +27,6 @@ bool reference_knows(const char *operation)
     return find_rule(operation) != nullptr;
 }
 
-bool reference_depends_on_order(const char *operation, weft_type operand, weft_type result)
-{
-    bool sums = strcmp(operation, "sum") == 0 || strcmp(operation, "cumsum") == 0 ||
-                strcmp(operation, "mean") == 0;
-    bool squares = strcmp(operation, "std") == 0 || strncmp(operation, "norm_", 5) == 0 ||
-                   strcmp(operation, "norm") == 0;
-    bool exact_operand = !is_float(operand) && weft_type_size(operand) <= 2;
-    return (sums || squares) && (is_float(operand) || (is_float(result) && !exact_operand));
-}
-
 void reference_judge(const struct call *call, struct verdict *verdict)
 {
     const struct rule *rule = find_rule(call->operation->name);

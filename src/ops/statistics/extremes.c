@@ -1,93 +1,177 @@
-/* Minima, maxima and their positions. */
+/* Minima and maxima, of elements or of their magnitudes, and their positions. */
 #include "ops/statistics/lowerings.h"
+#include "ops/statistics/terms.h"
 
-static bool extremes_begin(struct reduction *reduction, struct weft_call *call)
+struct search {
+    struct reduction reduction;
+    node_id candidates;
+    weft_type type;     /* of an extreme */
+    double least, most; /* what an empty search gives as a maximum and as a minimum */
+};
+
+struct extreme {
+    node_id value, position;
+};
+
+static bool search_begin(struct search *search, struct weft_call *call, bool of_magnitudes)
 {
-    if (reduction_begin(reduction, call, 1, 1, ACCEPTS_REAL) && reduction->length == 0 &&
-        reduction->frame.count == NO_NODE)
+    struct reduction *reduction = &search->reduction;
+    if (reduction_begin(reduction, call, 1, 1, of_magnitudes ? ACCEPTS_COMPLEX : ACCEPTS_REAL) &&
+        reduction->length == 0 && reduction->frame.count == NO_NODE)
         call_refuse(call, 0, "expected elements to take an extreme of, got none: the shape is %s",
                     shape_text(&reduction->shape).text);
+    if (!pipeline_ok(call->pipeline))
+        return false;
+    weft_type type = reduction->operands[0].array->type;
+    search->candidates = of_magnitudes ? magnitude_of(call->pipeline, operand_sizes(reduction, 0))
+                                       : reduction_elements(reduction, 0, 0);
+    bool keeps_type = type == WEFT_BOOL || (type_is_float(type) && !type_is_complex(type));
+    search->type =
+        keeps_type ? type : scalar_public_type(node_type(call->pipeline, search->candidates));
+    search->least = of_magnitudes ? 0 : -INFINITY;
+    search->most = type == WEFT_BOOL ? 1 : INFINITY;
     return pipeline_ok(call->pipeline);
 }
 
-static double identity(const struct reduction *reduction, enum combine combine)
+static double identity(const struct search *search, enum combine combine)
 {
-    if (combine == COMBINE_MAX)
-        return -INFINITY;
-    return reduction->operands[0].array->type == WEFT_BOOL ? 1 : INFINITY;
+    return combine == COMBINE_MAX ? search->least : search->most;
 }
 
-static node_id candidates(const struct reduction *reduction, enum combine combine)
+static node_id extreme_value(const struct search *search, enum combine combine)
 {
-    return reduction_masked(reduction, reduction_elements(reduction, 0, 0),
-                            identity(reduction, combine));
+    return reduction_joined(&search->reduction, search->candidates, combine,
+                            identity(search, combine));
 }
 
-static const struct value *extreme(const struct reduction *reduction, enum combine combine)
-{
-    node_id x = candidates(reduction, combine);
-    node_id result = reduced(reduction, x, node_type(reduction->pipeline, x), combine);
-    if (reduction->length == 0)
-        result = literal_like(reduction->pipeline, result, identity(reduction, combine));
-    return reduction_value(reduction, result, reduction->operands[0].array->type);
-}
-
-/* Elements left out take the last of all positions, which wins only if no other is selected. */
-static node_id position(const struct reduction *reduction, enum combine combine)
+/* Elements left out take the position `last`, which wins only if no other is selected. */
+static node_id or_none(const struct reduction *reduction, node_id position, double last)
 {
     weft_pipeline *pipeline = reduction->pipeline;
-    node_id x = candidates(reduction, combine);
-    node_id positions = node_position(pipeline, SCALAR_i64, &reduction->shape, reduction->axes);
+    if (reduction->mask == NO_NODE)
+        return position;
+    node_id none = literal_like(pipeline, position, -1);
+    if (reduction->length == 0)
+        return none;
+    return node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_equal, position, last), none,
+                       position);
+}
+
+static struct extreme found_apart(const struct search *search, enum combine combine)
+{
+    const struct reduction *reduction = &search->reduction;
+    node_id x = reduction_masked(reduction, search->candidates, identity(search, combine));
+    node_id positions =
+        node_position(reduction->pipeline, SCALAR_i64, &reduction->shape, reduction->axes);
     node_id found =
         reduced_to_position(reduction, x, reduction_masked(reduction, positions, INFINITY),
                             combine == COMBINE_MIN ? COMBINE_ARGMIN : COMBINE_ARGMAX);
-    if (reduction->mask == NO_NODE)
-        return found;
-    node_id none = literal_like(pipeline, found, -1);
-    if (reduction->length == 0)
-        return none;
-    return node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_equal, found, INFINITY),
-                       none, found);
+    struct extreme extreme = {extreme_value(search, combine)};
+    extreme.position = or_none(reduction, found, INFINITY);
+    return extreme;
 }
 
-static weft_value two_parts(struct weft_call *call, struct part first, struct part second)
+/* A key has a narrow integer above the `bits` bits of its position, so one plain extreme of keys
+ * finds both. For a maximum, positions count down. */
+static struct extreme found_by_key(const struct search *search, enum combine combine, int bits)
 {
-    struct value *group = pipeline_allocate(call->pipeline, 1, sizeof *group);
-    struct part *parts = pipeline_allocate(call->pipeline, 2, sizeof *parts);
-    if (parts) {
-        parts[0] = first;
-        parts[1] = second;
-        *group = (struct value){.parts = parts, .part_count = 2, .count = NO_NODE, .input = -1};
-    }
-    return call_result(call, group);
+    const struct reduction *reduction = &search->reduction;
+    weft_pipeline *pipeline = reduction->pipeline;
+    enum scalar_type own = node_type(pipeline, search->candidates);
+    enum scalar_type type = scalar_is_signed(own) ? SCALAR_i32 : SCALAR_u32;
+    if (bits == 32)
+        type = scalar_is_signed(own) ? SCALAR_i64 : SCALAR_u64;
+    double last = ldexp(1, bits) - 1;
+
+    node_id low = node_position(pipeline, SCALAR_i32, &reduction->shape, reduction->axes);
+    low = node_wrap(pipeline, low, SCALAR_u32);
+    if (combine == COMBINE_MAX)
+        low = node_binary(pipeline, PRIMITIVE_subtract, literal_like(pipeline, low, last), low);
+    node_id high = node_wrap(pipeline, search->candidates, type);
+    high = node_with_literal(pipeline, PRIMITIVE_shift_left, high, bits);
+    node_id keys = node_binary(pipeline, PRIMITIVE_add, high, node_wrap(pipeline, low, type));
+    node_id key =
+        reduction_joined(reduction, keys, combine, combine == COMBINE_MAX ? -INFINITY : INFINITY);
+
+    node_id value = node_with_literal(pipeline, PRIMITIVE_shift_right, key, bits);
+    if (search->type == WEFT_BOOL)
+        value = node_with_literal(pipeline, PRIMITIVE_minimum, value, 1);
+    node_id found =
+        node_wrap(pipeline, node_with_literal(pipeline, PRIMITIVE_bit_and, key, last), SCALAR_i64);
+    if (combine == COMBINE_MAX)
+        found = node_with_literal(pipeline, PRIMITIVE_bit_xor, found, last);
+    struct extreme extreme = {node_convert(pipeline, value, own)};
+    extreme.position = or_none(reduction, found, last);
+    return extreme;
 }
 
-enum wanted { WANTS_VALUE, WANTS_INDEX, WANTS_BOTH };
-
-static weft_value lower_one_extreme(struct weft_call *call, enum combine combine,
-                                    enum wanted wanted)
+static struct extreme find_extreme(const struct search *search, enum combine combine)
 {
-    struct reduction reduction;
-    if (!extremes_begin(&reduction, call))
+    const struct reduction *reduction = &search->reduction;
+    int size = scalar_size(node_type(reduction->pipeline, search->candidates));
+    int64_t spare = reduction->mask != NO_NODE;
+    if (size == 1 && reduction->length <= (1 << 24) - spare)
+        return found_by_key(search, combine, 24);
+    if (size <= 2 && reduction->length <= INT32_MAX)
+        return found_by_key(search, combine, 32);
+    return found_apart(search, combine);
+}
+
+/* Fills two parts. */
+static void name_extreme(struct part *parts, const struct search *search, enum combine combine,
+                         const char *value_name, const char *index_name)
+{
+    const struct reduction *reduction = &search->reduction;
+    struct extreme extreme = find_extreme(search, combine);
+    parts[0] = (struct part){value_name, reduction_value(reduction, extreme.value, search->type)};
+    parts[1] = (struct part){
+        index_name, value_of_node(reduction->pipeline, WEFT_I64, extreme.position, NO_NODE)};
+}
+
+enum {
+    WANTS_VALUE = 1,
+    WANTS_INDEX = 2,
+    WANTS_BOTH = WANTS_VALUE | WANTS_INDEX,
+    OF_MAGNITUDES = 4
+};
+
+static weft_value lower_one_extreme(struct weft_call *call, enum combine combine, unsigned wanted)
+{
+    struct search search;
+    if (!search_begin(&search, call, wanted & OF_MAGNITUDES))
         return call_result(call, nullptr);
-    if (wanted == WANTS_INDEX)
-        return call_result(call,
-                           reduction_value(&reduction, position(&reduction, combine), WEFT_I64));
-    const struct value *value = extreme(&reduction, combine);
-    if (wanted == WANTS_VALUE)
-        return call_result(call, value);
-    const struct value *index =
-        value_of_node(call->pipeline, WEFT_I64, position(&reduction, combine), NO_NODE);
-    return two_parts(call, (struct part){"value", value}, (struct part){"index", index});
+    if (!(wanted & WANTS_INDEX))
+        return reduction_result(&search.reduction, extreme_value(&search, combine), search.type);
+    if (!(wanted & WANTS_VALUE))
+        return reduction_result(&search.reduction, find_extreme(&search, combine).position,
+                                WEFT_I64);
+    struct part parts[2];
+    name_extreme(parts, &search, combine, "value", "index");
+    return reduction_parts(&search.reduction, COUNT_OF(parts), parts);
 }
 
 weft_value lower_minmax(struct weft_call *call)
 {
-    struct reduction reduction;
-    if (!extremes_begin(&reduction, call))
+    struct search search;
+    if (!search_begin(&search, call, false))
         return call_result(call, nullptr);
-    struct part least = {"min", extreme(&reduction, COMBINE_MIN)};
-    return two_parts(call, least, (struct part){"max", extreme(&reduction, COMBINE_MAX)});
+    struct part parts[] = {{"min"}, {"max"}};
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        parts[i].value = reduction_value(&search.reduction,
+                                         extreme_value(&search, i == 0 ? COMBINE_MIN : COMBINE_MAX),
+                                         search.type);
+    return reduction_parts(&search.reduction, COUNT_OF(parts), parts);
+}
+
+weft_value lower_minmax_with_index(struct weft_call *call)
+{
+    struct search search;
+    if (!search_begin(&search, call, false))
+        return call_result(call, nullptr);
+    struct part parts[4];
+    name_extreme(parts, &search, COMBINE_MIN, "min", "min_index");
+    name_extreme(parts + 2, &search, COMBINE_MAX, "max", "max_index");
+    return reduction_parts(&search.reduction, COUNT_OF(parts), parts);
 }
 
 weft_value lower_min(struct weft_call *call)
@@ -118,4 +202,24 @@ weft_value lower_min_with_index(struct weft_call *call)
 weft_value lower_max_with_index(struct weft_call *call)
 {
     return lower_one_extreme(call, COMBINE_MAX, WANTS_BOTH);
+}
+
+weft_value lower_min_abs(struct weft_call *call)
+{
+    return lower_one_extreme(call, COMBINE_MIN, WANTS_VALUE | OF_MAGNITUDES);
+}
+
+weft_value lower_max_abs(struct weft_call *call)
+{
+    return lower_one_extreme(call, COMBINE_MAX, WANTS_VALUE | OF_MAGNITUDES);
+}
+
+weft_value lower_min_abs_with_index(struct weft_call *call)
+{
+    return lower_one_extreme(call, COMBINE_MIN, WANTS_BOTH | OF_MAGNITUDES);
+}
+
+weft_value lower_max_abs_with_index(struct weft_call *call)
+{
+    return lower_one_extreme(call, COMBINE_MAX, WANTS_BOTH | OF_MAGNITUDES);
 }

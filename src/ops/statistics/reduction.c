@@ -80,7 +80,12 @@ node_id reduction_masked(const struct reduction *reduction, node_id x, double fi
                        literal_like(reduction->pipeline, x, fill));
 }
 
-static struct shape result_shape(const struct reduction *reduction)
+node_id reduction_selected(const struct reduction *reduction, int operand, int leaf)
+{
+    return reduction_masked(reduction, reduction_elements(reduction, operand, leaf), 0);
+}
+
+struct shape reduction_result_shape(const struct reduction *reduction)
 {
     return shape_without(&reduction->shape, reduction->axes);
 }
@@ -88,7 +93,7 @@ static struct shape result_shape(const struct reduction *reduction)
 static node_id reduced_with(const struct reduction *reduction, node_id x, node_id positions,
                             enum scalar_type type, enum combine combine)
 {
-    struct shape shape = result_shape(reduction);
+    struct shape shape = reduction_result_shape(reduction);
     if (shape_length(&reduction->shape) == 0)
         return node_literal(reduction->pipeline, type, &shape, (union scalar){});
     if (reduction->axes == 0)
@@ -108,15 +113,52 @@ node_id reduced_to_position(const struct reduction *reduction, node_id x, node_i
     return reduced_with(reduction, x, positions, SCALAR_i64, combine);
 }
 
+node_id reduced_to_sum(const struct reduction *reduction, node_id x)
+{
+    weft_type type = scalar_public_type(node_type(reduction->pipeline, x));
+    return reduced(reduction, x, accumulator_type(type), COMBINE_ADD);
+}
+
+/* 64-bit integers have their halves added apart, so the exact sum is rounded once. */
+static node_id total_by_halves(const struct reduction *reduction, node_id x)
+{
+    weft_pipeline *pipeline = reduction->pipeline;
+    node_id high =
+        reduced_to_sum(reduction, node_with_literal(pipeline, PRIMITIVE_shift_right, x, 32));
+    node_id low = reduced_to_sum(reduction, node_wrap(pipeline, x, SCALAR_u32));
+    node_id carry = node_with_literal(pipeline, PRIMITIVE_shift_right, low, 32);
+    high = node_binary(pipeline, PRIMITIVE_add, high,
+                       node_wrap(pipeline, carry, node_type(pipeline, x)));
+    high = node_convert(pipeline, high, SCALAR_f64);
+    low = node_convert(pipeline, node_wrap(pipeline, low, SCALAR_u32), SCALAR_f64);
+    return node_map(pipeline, PRIMITIVE_multiply_add, high, literal_like(pipeline, high, 0x1p32),
+                    low);
+}
+
 node_id reduced_to_total(const struct reduction *reduction, node_id x)
 {
     weft_pipeline *pipeline = reduction->pipeline;
     enum scalar_type type = node_type(pipeline, x);
-    if (!scalar_is_float(type) &&
-        interval_magnitude(integer_interval(type)) * reduction->length >= 0x1p63L)
+    bool may_wrap = !scalar_is_float(type) &&
+                    interval_magnitude(integer_interval(type)) * reduction->length >= 0x1p63L;
+    if (may_wrap && scalar_size(type) == sizeof(i64) && reduction->length <= INT32_MAX)
+        return total_by_halves(reduction, x);
+    if (may_wrap)
         x = node_convert(pipeline, x, SCALAR_f64);
-    enum scalar_type sum = accumulator_type(scalar_public_type(node_type(pipeline, x)));
-    return node_convert(pipeline, reduced(reduction, x, sum, COMBINE_ADD), SCALAR_f64);
+    return node_convert(pipeline, reduced_to_sum(reduction, x), SCALAR_f64);
+}
+
+node_id reduced_to_mean(const struct reduction *reduction, node_id x)
+{
+    return reduction_per_element(reduction, reduced_to_total(reduction, x));
+}
+
+node_id reduction_joined(const struct reduction *reduction, node_id x, enum combine combine,
+                         double identity)
+{
+    node_id result = reduced(reduction, reduction_masked(reduction, x, identity),
+                             node_type(reduction->pipeline, x), combine);
+    return reduction->length == 0 ? literal_like(reduction->pipeline, result, identity) : result;
 }
 
 node_id reduction_count(const struct reduction *reduction)
@@ -124,9 +166,17 @@ node_id reduction_count(const struct reduction *reduction)
     if (reduction->mask != NO_NODE)
         return reduced(reduction, node_nonzero(reduction->pipeline, reduction->mask), SCALAR_i64,
                        COMBINE_ADD);
-    struct shape shape = result_shape(reduction);
+    struct shape shape = reduction_result_shape(reduction);
     return node_parameter(reduction->pipeline, SCALAR_i64, &shape,
                           (union scalar){.as_i64 = reduction->length});
+}
+
+node_id reduction_per_element(const struct reduction *reduction, node_id total)
+{
+    weft_pipeline *pipeline = reduction->pipeline;
+    total = node_convert(pipeline, total, SCALAR_f64);
+    return node_binary(pipeline, PRIMITIVE_divide, total,
+                       node_convert(pipeline, reduction_count(reduction), SCALAR_f64));
 }
 
 node_id reduction_spread(const struct reduction *reduction, node_id result)
@@ -141,4 +191,20 @@ struct value *reduction_value(const struct reduction *reduction, node_id result,
                                       reduction->first_option + OPTION_RESULT_TYPE, fallback);
     return value_of_node(reduction->pipeline, type, number_as(reduction->pipeline, result, type),
                          NO_NODE);
+}
+
+weft_value reduction_result(const struct reduction *reduction, node_id result, weft_type fallback)
+{
+    return call_result(reduction->frame.call, reduction_value(reduction, result, fallback));
+}
+
+weft_value reduction_parts(const struct reduction *reduction, int count, const struct part *parts)
+{
+    struct value *group = pipeline_allocate(reduction->pipeline, 1, sizeof *group);
+    struct part *copy = pipeline_allocate(reduction->pipeline, count, sizeof *copy);
+    if (copy) {
+        memcpy(copy, parts, (size_t)count * sizeof *copy);
+        *group = (struct value){.parts = copy, .part_count = count, .count = NO_NODE, .input = -1};
+    }
+    return call_result(reduction->frame.call, group);
 }
