@@ -124,6 +124,17 @@ struct value *value_of_node(weft_pipeline *pipeline, weft_type type, node_id nod
     return value;
 }
 
+struct value *value_of_parts(weft_pipeline *pipeline, const struct part *parts, int count)
+{
+    struct value *group = pipeline_allocate(pipeline, 1, sizeof *group);
+    struct part *kept = pipeline_allocate(pipeline, (size_t)count, sizeof *kept);
+    if (!kept)
+        return nullptr;
+    memcpy(kept, parts, (size_t)count * sizeof *kept);
+    *group = (struct value){.parts = kept, .part_count = count, .count = NO_NODE, .input = -1};
+    return group;
+}
+
 struct value *value_of_zeros(weft_pipeline *pipeline, const struct value *like,
                              const struct shape *shape)
 {

@@ -94,6 +94,8 @@ static inline struct shape value_shape(const weft_pipeline *pipeline, const stru
 struct value *value_like(weft_pipeline *pipeline, const struct value *like);
 /* An array of bool or real numbers; or NULL. */
 struct value *value_of_node(weft_pipeline *pipeline, weft_type type, node_id node, node_id count);
+/* Separate arrays under their names; or NULL. It copies `parts`. */
+struct value *value_of_parts(weft_pipeline *pipeline, const struct part *parts, int count);
 /* Zeros with the type of `like`; or NULL. */
 struct value *value_of_zeros(weft_pipeline *pipeline, const struct value *like,
                              const struct shape *shape);

@@ -201,26 +201,6 @@ static bool resize(struct draft *draft)
     return true;
 }
 
-static bool from_nv12(struct draft *draft)
-{
-    const weft_view *y = &draft->layout;
-    bool is_plane = y->rank == 2 || (y->rank == 4 && role_of(y, 3) == 'C' && y->shape[3] == 1);
-    int rows = y->rank == 4;
-    if (!is_plane || axis_of(y, 'H') != rows || axis_of(y, 'W') != rows + 1 ||
-        length_of(y) > draft->longest || is_complex(y->type) ||
-        !(y->type == WEFT_U8 || y->type == WEFT_U16 || is_float(y->type)))
-        return false;
-    weft_view uv = {.type = y->type, .rank = rows + 3, .shape = {y->shape[0]}};
-    uv.shape[rows] = (y->shape[rows] + 1) / 2;
-    uv.shape[rows + 1] = (y->shape[rows + 1] + 1) / 2;
-    uv.shape[rows + 2] = 2;
-    put(draft, ", v%d", partner_like(draft, &uv));
-    put_option(draft, 100, "matrix", "bt601 bt709 bt2020");
-    put_option(draft, 100, "range", "limited full");
-    put_option(draft, 30, "order", "rgb bgr");
-    return true;
-}
-
 const struct writer spatial_writers[] = {{"copy", 1, copy},
                                          {"full", 1, full},
                                          {"arange", 1, arange},
@@ -240,6 +220,4 @@ const struct writer spatial_writers[] = {{"copy", 1, copy},
                                          {"erode", 4, window},
                                          {"dilate", 4, window},
                                          {"resize", 16, resize},
-
-                                         {"from_nv12", 8, from_nv12},
                                          {nullptr}};

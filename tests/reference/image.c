@@ -1,4 +1,4 @@
-/* Resampling and colour. Their weights are fixed point or floats, so none is exact. */
+/* Resampling. Its weights are floats, so none is exact. */
 #include <stdlib.h>
 
 #include "reference/judge.h"
@@ -111,63 +111,4 @@ static void resize(const struct call *call, struct verdict *verdict)
     free(known);
 }
 
-static weft_view plane_numbered(const weft_view *image, int64_t channel)
-{
-    weft_view plane = sliced(image, axis_of(image, 'C'), channel, 1);
-    return without_axis(&plane, axis_of(image, 'C'));
-}
-
-static weft_view first_plane(const weft_view *image)
-{
-    return axis_of(image, 'C') < 0 ? *image : plane_numbered(image, 0);
-}
-
-/* Where black and neutral lie, and how far luma and chroma reach, as parts of `top`. */
-struct levels {
-    real top, black, neutral, luma, chroma;
-};
-
-static struct levels levels_of(weft_type type, bool limited)
-{
-    real top = is_float(type) ? 1 : highest(type);
-    real unit = is_float(type) ? 1 / 255.0L : (top + 1) / 256;
-    if (limited)
-        return (struct levels){top, 16 * unit, 128 * unit, 219 * unit / top, 224 * unit / top};
-    return (struct levels){top, 0, 128 * unit, 1, 1};
-}
-
-/* u8 weights have 16 bits after the point; a channel's three products and its offset each err by
- * half a unit of the weight. */
-static void from_nv12(const struct call *call, struct verdict *verdict)
-{
-    static const real red_and_blue[][2] = {
-        {0.299L, 0.114L}, {0.2126L, 0.0722L}, {0.2627L, 0.0593L}};
-    int matrix = option_is(call, "matrix", "bt709") + 2 * option_is(call, "matrix", "bt2020");
-    real kr = red_and_blue[matrix][0];
-    real kb = red_and_blue[matrix][1];
-    weft_view luma = first_plane(&call->operands[0].view);
-    weft_view u = plane_numbered(&call->operands[1].view, 0);
-    weft_view v = plane_numbered(&call->operands[1].view, 1);
-    weft_view layout = with_axis(&luma, luma.rank, 3, 'C');
-    struct levels levels = levels_of(luma.type, !option_is(call, "range", "full"));
-    bool reversed = option_is(call, "order", "bgr");
-    for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
-        struct point half = w.point;
-        half.at[axis_of(&luma, 'H')] /= 2;
-        half.at[axis_of(&luma, 'W')] /= 2;
-        real y = (number_at(&luma, &w.point, 0) - levels.black) / levels.luma;
-        real cb = (number_at(&u, &half, 0) - levels.neutral) / levels.chroma;
-        real cr = (number_at(&v, &half, 0) - levels.neutral) / levels.chroma;
-        real red = y + 2 * (1 - kr) * cr;
-        real blue = y + 2 * (1 - kb) * cb;
-        real rgb[] = {red, (y - kr * red - kb * blue) / (1 - kr - kb), blue};
-        int64_t channel = w.point.at[luma.rank];
-        real size = fabsl(y) + 2 * (fabsl(cb) + fabsl(cr) + levels.top);
-        expect_near(verdict, &w.point, 0, rgb[reversed ? 2 - channel : channel],
-                    luma.type == WEFT_U8 ? (3 * 255 + 1) * 0x1p-17L
-                                         : rounding_tolerance(luma.type, 6, size));
-    }
-}
-
-const struct rule image_rules[] = {
-    {"resize", resize}, {"from_nv12", from_nv12}, {nullptr, nullptr}};
+const struct rule image_rules[] = {{"resize", resize}, {nullptr, nullptr}};

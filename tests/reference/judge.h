@@ -13,7 +13,8 @@ struct rule {
 };
 
 extern const struct rule arithmetic_rules[], logic_rules[], layout_rules[], alpha_rules[],
-    filter_rules[], image_rules[], color_rules[], statistics_rules[], parallel_rules[];
+    filter_rules[], image_rules[], color_rules[], video_rules[], statistics_rules[],
+    parallel_rules[];
 
 bool is_operation(const struct call *call, const char *name);
 bool is_given(const struct operand *operand);

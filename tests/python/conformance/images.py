@@ -27,17 +27,6 @@ def gray(_):
     yield call(x).gives(cv2.cvtColor(x, cv2.COLOR_RGBA2GRAY), F32_ERROR)
 
 
-@covers("from_nv12")
-def from_nv12(_):
-    # OpenCV raises luma to 16 first, and its weights have three decimal places.
-    y, uv = noise("u1", 18, 46).clip(16), noise("u1", 9, 23, 2)
-    for order, code in (("rgb", cv2.COLOR_YUV2RGB_NV12), ("bgr", cv2.COLOR_YUV2BGR_NV12)):
-        expected = cv2.cvtColorTwoPlane(y, uv, code)
-        yield call(y, uv, "bt601", "limited", order=order).gives(expected, 1)
-    planes = np.dstack([y, uv.repeat(2, 0).repeat(2, 1)[..., ::-1]])
-    yield call(y, uv, "bt601", "full").gives(cv2.cvtColor(planes, cv2.COLOR_YCrCb2RGB), 1)
-
-
 @covers("box")
 def box(_):
     for border, mode in SCIPY_MODES.items():

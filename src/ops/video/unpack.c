@@ -1,0 +1,284 @@
+/* A format's arrays, checked, into three planes. */
+#include "ops/reindex.h"
+#include "ops/video/chroma.h"
+
+/* An index change divides by a group's size as a product and a shift. For sizes of 3 and 6, that is
+ * exact below this many pixels. */
+enum { RECIPROCAL_SHIFT = 16, WIDEST_BY_RECIPROCAL = 32768 };
+
+/* One of a frame's arrays. */
+struct array {
+    int argument;
+    weft_type type;
+    node_id node;
+    struct shape shape;
+};
+
+static struct array array_of(struct weft_call *call, int argument, const struct value *value)
+{
+    return (struct array){argument, value->type, value->leaves[0].node,
+                          value_shape(call->pipeline, value)};
+}
+
+static int argument_named(struct frame_arguments at, const char *name)
+{
+    if (name[1])
+        return at.uv;
+    return name[0] == 'y' ? at.frame : name[0] == 'u' ? at.u : at.v;
+}
+
+/* The frame's value if that has parts, which must be the format's; else NULL. */
+static const struct value *whole_frame(struct weft_call *call, int argument,
+                                       weft_video_format format)
+{
+    weft_value handle = call->arguments[argument].value;
+    const struct value *frame =
+        handle_fault(call->pipeline, handle) ? nullptr : pipeline_resolve(call->pipeline, handle);
+    if (!frame || frame->leaf_count > 0)
+        return nullptr;
+    const char *const *names = plane_names(&video_formats[format]);
+    int same = 0;
+    while (same < frame->part_count && names[same] &&
+           strcmp(names[same], frame->parts[same].name) == 0)
+        same++;
+    if (same == frame->part_count && !names[same])
+        return frame;
+    call_refuse(call, argument, "expected the arrays of %s, got a value with other parts",
+                video_format_choices[format]);
+    return nullptr;
+}
+
+/* Finds the format's arrays, in its order, among the frame's parts or the arguments. */
+static void find_arrays(struct weft_call *call, struct frame_arguments at, weft_video_format format,
+                        struct array *arrays)
+{
+    const char *const *names = plane_names(&video_formats[format]);
+    const struct value *whole = whole_frame(call, at.frame, format);
+    uint32_t used = 0;
+    for (int i = 0; names[i]; i++) {
+        int argument = whole ? at.frame : argument_named(at, names[i]);
+        if (!call_has(call, argument))
+            call_refuse(call, argument, "expected this plane of %s, got none",
+                        video_format_choices[format]);
+        arrays[i] =
+            array_of(call, argument,
+                     whole ? whole->parts[i].value : call_array(call, argument, ACCEPTS_REAL));
+        used |= 1U << argument;
+    }
+    const int others[] = {at.u, at.v, at.uv};
+    for (int i = 0; i < 3; i++)
+        if (others[i] >= 0 && call_has(call, others[i]) && !(used >> others[i] & 1))
+            call_refuse(call, others[i], "expected none, as %s has %s",
+                        whole ? "the frame" : video_format_choices[format],
+                        whole ? "all its planes" : "no such plane");
+}
+
+static struct depth depth_of(struct weft_call *call, const struct array *first,
+                             weft_video_format name)
+{
+    const struct video_format *format = &video_formats[name];
+    if (!format->bits)
+        return call_depth(call, first->argument, first->type);
+    weft_type stored = format->packing == PACKING_WORDS   ? WEFT_U32
+                       : format->packing == PACKING_BYTES ? WEFT_U8
+                                                          : WEFT_U16;
+    if (first->type != stored)
+        call_refuse(call, first->argument, "expected %s for %s, got %s", weft_type_name(stored),
+                    video_format_choices[name], weft_type_name(first->type));
+    return own_depth(format);
+}
+
+static int64_t channel_count(const struct array *array)
+{
+    return axis_size(&array->shape, shape_axis(&array->shape, 'C'));
+}
+
+static node_id channel_of(weft_pipeline *pipeline, const struct array *array, int channel)
+{
+    int axis = shape_axis(&array->shape, 'C');
+    return axis == NO_AXIS ? array->node : node_taken(pipeline, array->node, axis, channel);
+}
+
+static struct shape plane_shape(const struct array *array)
+{
+    return shape_without(&array->shape, axis_bit(shape_axis(&array->shape, 'C')));
+}
+
+static void check_image(struct weft_call *call, const struct array *array, int channels)
+{
+    const struct shape *shape = &array->shape;
+    if (call_plane(call, array->argument, shape).y == NO_AXIS || channel_count(array) != channels)
+        call_refuse(call, array->argument,
+                    "expected an image of %d channel%s, got shape %s with axes \"%.*s\"", channels,
+                    channels == 1 ? "" : "s", shape_text(shape).text, (int)shape->rank,
+                    shape->roles);
+}
+
+static void check_chroma(struct weft_call *call, const struct array *chroma,
+                         const struct array *luma, const struct video_format *format)
+{
+    bool pairs = format->packing == PACKING_PAIRS;
+    struct shape whole = plane_shape(luma);
+    struct shape wanted = subsampled_shape(&whole, format->subsampling);
+    struct shape given = plane_shape(chroma);
+    if (chroma->type != luma->type)
+        call_refuse(call, chroma->argument, "expected %s, as y is, got %s",
+                    weft_type_name(luma->type), weft_type_name(chroma->type));
+    if (channel_count(chroma) != 1 + pairs || !shapes_equal(&given, &wanted))
+        call_refuse(call, chroma->argument,
+                    "expected shape %s%s with axes \"%.*s%s\" for luma of %s, got %s with axes "
+                    "\"%.*s\"",
+                    shape_text(&wanted).text, pairs ? "x2" : "", (int)wanted.rank, wanted.roles,
+                    pairs ? "C" : "", shape_text(&whole).text, shape_text(&chroma->shape).text,
+                    (int)chroma->shape.rank, chroma->shape.roles);
+}
+
+/* The width in pixels, from `pixels` a column. The argument may leave out part of the last. */
+static int64_t call_width(struct weft_call *call, int argument, const struct array *array,
+                          int pixels)
+{
+    int64_t full = pixels * array->shape.sizes[shape_axis(&array->shape, 'W')];
+    if (argument < 0 || !call_has(call, argument))
+        return full;
+    return call_integer_within(call, argument, larger(full - pixels + 1, 0), full);
+}
+
+static void split_planes(struct weft_call *call, const struct array *arrays,
+                         const struct video_format *format, node_id *planes)
+{
+    bool pairs = format->packing == PACKING_PAIRS;
+    for (int i = 0; i < COMPONENTS; i++) {
+        const struct array *array = &arrays[pairs && i ? 1 : i];
+        if (i > 0)
+            check_chroma(call, array, &arrays[0], format);
+        node_id plane = channel_of(call->pipeline, array, pairs && i == 2);
+        if (format->bits == PACKED_BITS)
+            plane =
+                node_with_literal(call->pipeline, PRIMITIVE_shift_right, plane, 16 - PACKED_BITS);
+        planes[component_named(format->order[i])] = plane;
+    }
+}
+
+/* Two channels: luma, and chroma that alternates. */
+static void split_pixels(struct weft_call *call, const struct array *array,
+                         const struct video_format *format, node_id *planes)
+{
+    struct shape shape = plane_shape(array);
+    int x = shape_axis(&shape, 'W');
+    if (shape.sizes[x] % 2)
+        call_refuse(call, array->argument, "expected an even width with two channels, got %" PRId64,
+                    shape.sizes[x]);
+    for (int i = 0; i < group_samples(format); i++) {
+        int component = component_named(format->order[i]);
+        planes[component] = channel_of(call->pipeline, array, i % 2);
+        if (component > 0)
+            planes[component] = node_strided(call->pipeline, planes[component], x,
+                                             shape.sizes[x] / 2, (struct axis_index){2, i / 2});
+    }
+}
+
+/* One sample of every group. */
+static node_id sample_of(weft_pipeline *pipeline, const struct array *array, enum packing packing,
+                         int sample)
+{
+    if (packing == PACKING_ELEMENTS)
+        return channel_of(pipeline, array, sample);
+    node_id bits;
+    int shift;
+    if (packing == PACKING_WORDS) {
+        bits = channel_of(pipeline, array, sample / SAMPLES_IN_WORD);
+        shift = sample % SAMPLES_IN_WORD * PACKED_BITS;
+    } else {
+        int start = sample * PACKED_BITS;
+        node_id high = node_convert(pipeline, channel_of(pipeline, array, start / 8), SCALAR_u16);
+        node_id low =
+            node_convert(pipeline, channel_of(pipeline, array, start / 8 + 1), SCALAR_u16);
+        bits = node_map(pipeline, PRIMITIVE_multiply_add, high, literal_like(pipeline, high, 256),
+                        low);
+        shift = 16 - PACKED_BITS - start % 8;
+    }
+    if (shift)
+        bits = node_with_literal(pipeline, PRIMITIVE_shift_right, bits, shift);
+    return node_with_literal(pipeline, PRIMITIVE_bit_and, node_wrap(pipeline, bits, SCALAR_u16),
+                             (1 << PACKED_BITS) - 1);
+}
+
+/* From a column to its group. */
+static struct axis_index dividing_by(int period)
+{
+    if (period <= 2)
+        return (struct axis_index){.scale = 1, .shift = period - 1};
+    return (struct axis_index){.scale = divide_up(1 << RECIPROCAL_SHIFT, period),
+                               .shift = RECIPROCAL_SHIFT};
+}
+
+/* Each column's place in its group. */
+static node_id phase_of(weft_pipeline *pipeline, const struct shape *shape, int x, int period)
+{
+    node_id column = node_coordinate(pipeline, shape, x);
+    if (period == 2)
+        return node_with_literal(pipeline, PRIMITIVE_bit_and, column, 1);
+    struct axis_index division = dividing_by(period);
+    node_id group = node_with_literal(pipeline, PRIMITIVE_multiply, column, (double)division.scale);
+    group = node_with_literal(pipeline, PRIMITIVE_shift_right, group, division.shift);
+    return node_map(pipeline, PRIMITIVE_multiply_add, group, literal_like(pipeline, group, -period),
+                    column);
+}
+
+static node_id component_of_groups(weft_pipeline *pipeline, const struct array *array,
+                                   const struct video_format *format, int component,
+                                   const struct shape *shape)
+{
+    int x = shape_axis(shape, 'W');
+    int period = samples_among(format, group_samples(format), component);
+    node_id phase = period > 1 ? phase_of(pipeline, shape, x, period) : NO_NODE;
+    node_id plane = NO_NODE;
+    for (int i = 0, place = 0; format->order[i]; i++) {
+        if (component_named(format->order[i]) != component)
+            continue;
+        node_id next = node_strided(pipeline, sample_of(pipeline, array, format->packing, i), x,
+                                    shape->sizes[x], dividing_by(period));
+        if (place > 0)
+            next = node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_equal, phase, place),
+                               next, plane);
+        plane = next;
+        place++;
+    }
+    return plane;
+}
+
+static void split_groups(struct weft_call *call, const struct array *array,
+                         const struct video_format *format, int64_t width, node_id *planes)
+{
+    if (group_pixels(format) > 2 && width > WIDEST_BY_RECIPROCAL)
+        call_refuse(call, array->argument, "expected rows of up to %d pixels, got %" PRId64,
+                    WIDEST_BY_RECIPROCAL, width);
+    struct shape luma = plane_shape(array);
+    luma.sizes[shape_axis(&luma, 'W')] = width;
+    struct shape chroma = subsampled_shape(&luma, format->subsampling);
+    for (int i = 0; i < COMPONENTS; i++)
+        planes[i] = component_of_groups(call->pipeline, array, format, i, i ? &chroma : &luma);
+}
+
+struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_video_format name)
+{
+    const struct video_format *format = &video_formats[name];
+    struct array arrays[COMPONENTS] = {};
+    find_arrays(call, at, name, arrays);
+    struct planes planes = {{NO_NODE, NO_NODE, NO_NODE}, depth_of(call, arrays, name)};
+    bool separate = format->packing <= PACKING_PAIRS;
+    bool by_pixel = format->packing == PACKING_ELEMENTS && group_pixels(format) == 2 &&
+                    channel_count(arrays) == 2;
+    check_image(call, arrays, separate ? 1 : by_pixel ? 2 : group_elements(format));
+    if (!pipeline_ok(call->pipeline))
+        return planes;
+    int pixels = by_pixel ? 1 : group_pixels(format);
+    int64_t width = call_width(call, at.width, arrays, pixels);
+    if (separate)
+        split_planes(call, arrays, format, planes.of);
+    else if (by_pixel)
+        split_pixels(call, arrays, format, planes.of);
+    else
+        split_groups(call, arrays, format, width, planes.of);
+    return planes;
+}
