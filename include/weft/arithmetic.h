@@ -38,14 +38,42 @@ WEFT_API weft_value weft_sqrt(weft_value x, const weft_arithmetic_options *optio
 WEFT_API weft_value weft_normalize(weft_value x, weft_value subtract, weft_value divide,
                                    const weft_arithmetic_options *options);
 
-typedef struct weft_cast_options {
-    int scale;
-    weft_rounding rounding;
-    bool wrap;
-    uint64_t reserved[4];
-} weft_cast_options;
+/* a * b + c. Integers are exact, and real floats are rounded once. */
+WEFT_API weft_value weft_multiply_add(weft_value a, weft_value b, weft_value c,
+                                      const weft_arithmetic_options *options);
 
-/* Rounds and saturates. NaN becomes integer 0, and anything but 0 becomes true. */
-WEFT_API weft_value weft_cast(weft_value x, weft_type type, const weft_cast_options *options);
+typedef struct weft_multiply_scaled_options {
+    weft_rounding rounding;
+    bool keep_alpha;
+    uint64_t reserved[4];
+} weft_multiply_scaled_options;
+
+/* a * b over the largest value of their type, which for floats is 1. */
+WEFT_API weft_value weft_multiply_scaled(weft_value a, weft_value b,
+                                         const weft_multiply_scaled_options *options);
+
+/* The floor of a / b. For integers, x / 0 saturates and 0 / 0 is 0. */
+WEFT_API weft_value weft_floor_divide(weft_value a, weft_value b,
+                                      const weft_element_options *options);
+/* a - b * floor(a / b), which has the sign of b. By 0 it is NaN, or 0 for integers. */
+WEFT_API weft_value weft_remainder(weft_value a, weft_value b, const weft_element_options *options);
+
+typedef struct weft_accumulate_options {
+    weft_value mask; /* where it is 0, the total stays as it is */
+    bool keep_alpha;
+    uint64_t reserved[4];
+} weft_accumulate_options;
+
+/* These three give the new total, in its own type. Finish into the total's view to update it. */
+
+/* total + x * x */
+WEFT_API weft_value weft_accumulate_square(weft_value total, weft_value x,
+                                           const weft_accumulate_options *options);
+/* total + a * b */
+WEFT_API weft_value weft_accumulate_product(weft_value total, weft_value a, weft_value b,
+                                            const weft_accumulate_options *options);
+/* total * (1 - weight) + x * weight */
+WEFT_API weft_value weft_accumulate_weighted(weft_value total, weft_value x, weft_value weight,
+                                             const weft_accumulate_options *options);
 
 #endif

@@ -29,6 +29,12 @@ typedef struct weft_border_options {
     uint64_t reserved[6];
 } weft_border_options;
 
+/* For an element-wise operation that has no other choices. */
+typedef struct weft_element_options {
+    bool keep_alpha; /* pass the last channel through */
+    uint64_t reserved[4];
+} weft_element_options;
+
 /* Axes count from the outermost, or from the innermost when negative. */
 typedef struct weft_axis_list {
     int count;

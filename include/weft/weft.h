@@ -7,6 +7,7 @@
 #include "weft/array.h"
 #include "weft/bundle.h"
 #include "weft/color.h"
+#include "weft/conversion.h"
 #include "weft/filter.h"
 #include "weft/finish.h"
 #include "weft/geometry.h"

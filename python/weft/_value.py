@@ -187,18 +187,49 @@ class Value(Methods):
         return self.not_equal(other)
 
     def __and__(self, other: Any) -> "Value":
-        return _mask(self).minimum(_mask(other))
+        return self.bitwise_and(other)
+
+    def __rand__(self, other: Any) -> "Value":
+        return self._binary("bitwise_and", other, self)
 
     def __or__(self, other: Any) -> "Value":
-        return _mask(self).maximum(_mask(other))
+        return self.bitwise_or(other)
+
+    def __ror__(self, other: Any) -> "Value":
+        return self._binary("bitwise_or", other, self)
 
     def __xor__(self, other: Any) -> "Value":
-        return _mask(self).not_equal(_mask(other))
+        return self.bitwise_xor(other)
 
-    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+    def __rxor__(self, other: Any) -> "Value":
+        return self._binary("bitwise_xor", other, self)
+
+    def __lshift__(self, other: Any) -> "Value":
+        return self.left_shift(other)
+
+    def __rlshift__(self, other: Any) -> "Value":
+        return self._binary("left_shift", other, self)
+
+    def __rshift__(self, other: Any) -> "Value":
+        return self.right_shift(other)
+
+    def __rrshift__(self, other: Any) -> "Value":
+        return self._binary("right_shift", other, self)
+
+    def __floordiv__(self, other: Any) -> "Value":
+        return self.floor_divide(other)
+
+    def __rfloordiv__(self, other: Any) -> "Value":
+        return self._binary("floor_divide", other, self)
+
+    def __mod__(self, other: Any) -> "Value":
+        return self.remainder(other)
+
+    def __rmod__(self, other: Any) -> "Value":
+        return self._binary("remainder", other, self)
 
     def __invert__(self) -> "Value":
-        return _mask(self).equal(0)
+        return self.bitwise_not()
 
 
 KINDS[Value] = Kind(_core.READ_VALUE)
@@ -242,13 +273,6 @@ def _derived(record: Callable[..., bytes], source: Value, *settings: object) -> 
     return Value(
         Step(lambda pipeline, operands: record(pipeline, *operands), source._step, *settings)
     )
-
-
-def _mask(given: Any) -> Value:
-    mask = value(given)
-    if mask.type != "bool":
-        raise TypeError(f"&, |, ^ and ~ take masks of bool, got {mask.type}")
-    return mask
 
 
 def _operand(given: Any) -> object:

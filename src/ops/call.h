@@ -23,6 +23,7 @@ struct weft_call {
 /* Each family's operations, ending with NULL. */
 extern const weft_operation *const arithmetic_family[];
 extern const weft_operation *const logic_family[];
+extern const weft_operation *const conversion_family[];
 extern const weft_operation *const layout_family[];
 extern const weft_operation *const alpha_family[];
 extern const weft_operation *const color_family[];

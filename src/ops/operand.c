@@ -23,6 +23,14 @@ struct operand call_operand(struct weft_call *call, int argument, unsigned accep
     return operand_of(call, argument, call->arguments[argument].value, accepts);
 }
 
+struct operand call_operand_or(struct weft_call *call, int argument, weft_value fallback,
+                               unsigned accepts)
+{
+    return operand_of(call, argument,
+                      call_has(call, argument) ? call->arguments[argument].value : fallback,
+                      accepts);
+}
+
 struct operand call_mask(struct weft_call *call, int argument, unsigned accepts)
 {
     struct operand mask = {

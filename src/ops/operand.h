@@ -25,6 +25,9 @@ struct frame {
 };
 
 struct operand call_operand(struct weft_call *call, int argument, unsigned accepts);
+/* The same with a number in place of an argument that was not given. */
+struct operand call_operand_or(struct weft_call *call, int argument, weft_value fallback,
+                               unsigned accepts);
 struct operand call_mask(struct weft_call *call, int argument, unsigned accepts);
 /* The same for a handle that was given for that argument in some other way. */
 struct operand operand_of(struct weft_call *call, int argument, weft_value handle,
@@ -44,6 +47,11 @@ union scalar host_scalar(weft_value numbers, int64_t at, enum scalar_type type);
 /* An array's own type. Host numbers take the first of these that holds them all: `preferred` if it
  * is an integer type, i16, i32, i64, u64, f64. So new numbers rarely mean new code. */
 enum scalar_type operand_type(const struct operand *operand, enum scalar_type preferred);
+
+static inline bool operand_is_float(const struct operand *operand)
+{
+    return scalar_is_float(operand_type(operand, SCALAR_i64));
+}
 
 static inline bool operand_is_complex(const struct operand *operand)
 {

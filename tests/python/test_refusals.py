@@ -24,7 +24,6 @@ TYPE_ERRORS = {
     "masked array": lambda: weft.sum(np.ma.array([1, 2], mask=[0, 1])),
     "expected a dtype": lambda: X.cast("f33"),
     'cast\\("f32"\\)': lambda: X / 255,
-    "take masks of bool": lambda: X & X,
     "exponents": lambda: X**3,
     "where": lambda: bool(X > 0),
     "until finish": lambda: np.asarray(X),

@@ -33,6 +33,14 @@ def test_operators_take_values_on_either_side(name, other):
     assert_same(apply(other, weft.value(IMAGE)).finish(), apply(other, IMAGE))
 
 
+@pytest.mark.parametrize("name", ["and_", "or_", "xor", "lshift", "rshift", "floordiv", "mod"])
+@pytest.mark.parametrize("other", [3, np.int16([5, 1, -7, 12])])
+def test_integer_operators_take_values_on_either_side(name, other):
+    apply, x = getattr(operator, name), np.int16([-300, 2, 9, 77])
+    assert_same(apply(~weft.value(x), other).finish(), apply(~x, other))
+    assert_same(apply(other, weft.value(x)).finish(), apply(other, x))
+
+
 @pytest.mark.parametrize(
     "formula",
     [

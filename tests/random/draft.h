@@ -31,7 +31,8 @@ struct writer {
 };
 
 /* Each list ends with a null name. */
-extern const struct writer element_writers[], spatial_writers[], reduction_writers[];
+extern const struct writer element_writers[], conversion_writers[], spatial_writers[],
+    reduction_writers[];
 extern const struct writer pixel_writers[], color_writers[], video_writers[];
 
 [[gnu::format(printf, 2, 3)]] void put(struct draft *draft, const char *format, ...);

@@ -5,9 +5,9 @@
 #include "random/draft.h"
 #include "support/require.h"
 
-static const struct writer *const families[] = {element_writers, spatial_writers, reduction_writers,
-                                                pixel_writers,   color_writers,   video_writers,
-                                                nullptr};
+static const struct writer *const families[] = {
+    element_writers, conversion_writers, spatial_writers, reduction_writers,
+    pixel_writers,   color_writers,      video_writers,   nullptr};
 
 const struct writer *writer_of(const char *operation)
 {

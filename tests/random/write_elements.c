@@ -87,7 +87,9 @@ static bool cast(struct draft *draft)
     else if (chance(draft, 5))
         type = WEFT_BOOL;
     put(draft, ", %s", weft_type_name(type));
-    if (type != WEFT_BOOL)
+    if (is_float(type) && chance(draft, 30))
+        put_option(draft, 100, "rounding", "away zero");
+    else if (type != WEFT_BOOL)
         put_narrowing(draft, type, !is_float(draft->layout.type));
     return true;
 }
@@ -107,14 +109,150 @@ static bool where(struct draft *draft)
     return true;
 }
 
+/* A real constant, also beside complex numbers. */
+static void put_level(struct draft *draft, const char *before)
+{
+    if (is_ordered(draft->layout.type))
+        put_constant(draft, before, true);
+    else
+        put_one_of(draft, before, "0 2 5 100 2.5 -1 30000");
+}
+
+static void put_replacement(struct draft *draft, const char *before)
+{
+    if (chance(draft, 40))
+        put_constant(draft, before, is_float(draft->layout.type));
+}
+
 static bool threshold(struct draft *draft)
+{
+    if (!is_number(draft->layout.type))
+        return false;
+    if (writing(draft, "threshold")) {
+        put_one_of(draft, ", ", "less greater");
+        put_level(draft, ", ");
+        put_replacement(draft, ", value=");
+    } else {
+        put_level(draft, ", ");
+        put_level(draft, ", ");
+        put_replacement(draft, ", below=");
+        put_replacement(draft, ", above=");
+    }
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool clip(struct draft *draft)
 {
     if (!is_ordered(draft->layout.type) || !is_number(draft->layout.type))
         return false;
-    put_one_of(draft, ", ", "less greater");
-    put_constant(draft, ", ", true);
-    if (chance(draft, 40))
-        put_constant(draft, ", value=", is_float(draft->layout.type));
+    bool has_low = chance(draft, 80);
+    if (has_low)
+        put_constant(draft, ", low=", true);
+    if (!has_low || chance(draft, 80))
+        put_constant(draft, ", high=", true);
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool masked_fill(struct draft *draft)
+{
+    put(draft, ", v%d", mask_for(draft, &draft->layout));
+    put_operand(draft, false);
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool no_arguments(struct draft *)
+{
+    return true;
+}
+
+static bool logical(struct draft *draft)
+{
+    put_operand(draft, true);
+    return true;
+}
+
+static bool isclose(struct draft *draft)
+{
+    put_operand(draft, false);
+    put_option(draft, 60, "rtol", "0 0.01 0.5");
+    put_option(draft, 60, "atol", "0 0.5 1 70");
+    put_option(draft, 30, "equal_nan", "true");
+    return true;
+}
+
+static bool bitwise(struct draft *draft)
+{
+    weft_type type = draft->layout.type;
+    bool shifts = writing(draft, "left_shift") || writing(draft, "right_shift");
+    if (is_float(type) || is_complex(type) || (shifts && !is_number(type)))
+        return false;
+    if (is_number(type) && !draft->descriptions[draft->x].counted &&
+        !writing(draft, "bitwise_not") && chance(draft, 30))
+        put(draft, ", v%d", partner(draft, true));
+    else if (!writing(draft, "bitwise_not"))
+        put_operand(draft, false);
+    put_keep_alpha(draft);
+    return true;
+}
+
+/* Products of complex integers beyond 16 bits are not exact. */
+static bool has_exact_products(weft_type type)
+{
+    return is_number(type) && type != WEFT_CI32 && type != WEFT_CI64;
+}
+
+static bool multiply_add(struct draft *draft)
+{
+    weft_type type = draft->layout.type;
+    if (!has_exact_products(type))
+        return false;
+    bool exact = put_operand(draft, is_ordered(type));
+    exact &= put_operand(draft, is_ordered(type)) && !is_float(type);
+    if (is_ordered(type) && chance(draft, 15)) {
+        type = any_real_type(draft);
+        put(draft, ", type=%s", weft_type_name(type));
+    }
+    put_narrowing(draft, type, exact);
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool accumulate(struct draft *draft)
+{
+    if (!has_exact_products(draft->layout.type))
+        return false;
+    put(draft, ", v%d", partner(draft, true));
+    if (writing(draft, "accumulate_product"))
+        put_operand(draft, is_ordered(draft->layout.type));
+    else if (writing(draft, "accumulate_weighted"))
+        put_one_of(draft, ", ", "0 1 0.5 0.05 0.3 1.25");
+    if (chance(draft, 50))
+        put(draft, ", mask=v%d", mask_for(draft, &draft->layout));
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool multiply_scaled(struct draft *draft)
+{
+    if (!is_ordered(draft->layout.type) || !is_number(draft->layout.type))
+        return false;
+    if (chance(draft, 30))
+        put(draft, ", %d", between(draft, 0, 127));
+    else
+        put(draft, ", v%d", partner(draft, false));
+    put_option(draft, is_float(draft->layout.type) ? 0 : 50, "rounding", "even away zero");
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool floor_division(struct draft *draft)
+{
+    if (!is_ordered(draft->layout.type) || !is_number(draft->layout.type))
+        return false;
+    put_operand(draft, true);
     put_keep_alpha(draft);
     return true;
 }
@@ -139,4 +277,28 @@ const struct writer element_writers[] = {{"add", 6, arithmetic, true},
                                          {"not_equal", 1, compare, true},
                                          {"where", 3, where},
                                          {"threshold", 3, threshold, true},
+                                         {"multiply_add", 1, multiply_add, true},
+                                         {"multiply_scaled", 1, multiply_scaled},
+                                         {"accumulate_square", 1, accumulate},
+                                         {"accumulate_product", 1, accumulate},
+                                         {"accumulate_weighted", 1, accumulate},
+                                         {"floor_divide", 1, floor_division, true},
+                                         {"remainder", 1, floor_division, true},
+                                         {"isclose", 1, isclose, true},
+                                         {"isnan", 1, no_arguments, true},
+                                         {"isinf", 1, no_arguments, true},
+                                         {"isfinite", 1, no_arguments, true},
+                                         {"logical_not", 1, no_arguments, true},
+                                         {"logical_and", 1, logical, true},
+                                         {"logical_or", 1, logical, true},
+                                         {"logical_xor", 1, logical, true},
+                                         {"bitwise_and", 1, bitwise, true},
+                                         {"bitwise_or", 1, bitwise, true},
+                                         {"bitwise_xor", 1, bitwise, true},
+                                         {"bitwise_not", 1, bitwise, true},
+                                         {"left_shift", 1, bitwise, true},
+                                         {"right_shift", 1, bitwise, true},
+                                         {"masked_fill", 1, masked_fill},
+                                         {"clip", 1, clip, true},
+                                         {"threshold_outside", 1, threshold, true},
                                          {nullptr}};

@@ -1,7 +1,7 @@
 /* Integers give the exact value, scaled and rounded once. Floats of one type give the correctly
  * rounded result of their working type. Where types are mixed the rules leave the working type
  * open, so anything from the exact result to that of f64, or of f32 if that suits, will do. */
-#include "reference/judge.h"
+#include "reference/elements.h"
 
 enum kind {
     ADD,
@@ -95,7 +95,9 @@ static real float_result(const struct formula *formula, weft_type work, const re
     if (formula->how.scale != 0)
         value = scalbnl(value, -formula->how.scale);
     if (is_float(formula->how.type))
-        return value;
+        return formula->how.rounding
+                   ? rounded_float(component_type(formula->how.type), value, formula->how.rounding)
+                   : value;
     return isnan(value) ? 0 : whole(value, formula->how.rounding);
 }
 
@@ -180,17 +182,6 @@ static void expect_complex(struct verdict *verdict, const struct point *point, i
     else
         expect_between(verdict, point, part, whole(low, formula->how.rounding),
                        whole(high, formula->how.rounding));
-}
-
-static struct narrowing narrowing_of(const struct call *call, weft_type type)
-{
-    struct narrowing how = {type_option(call, type), (int)number_in(option(call, "scale"), 0),
-                            WEFT_TIES_TO_EVEN, option_is(call, "wrap", "true")};
-    if (option_is(call, "rounding", "away"))
-        how.rounding = WEFT_TIES_AWAY;
-    if (option_is(call, "rounding", "zero"))
-        how.rounding = WEFT_TOWARD_ZERO;
-    return how;
 }
 
 static struct formula formula_of(const struct call *call, weft_type operand_type)

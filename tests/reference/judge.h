@@ -12,9 +12,9 @@ struct rule {
     judge *function;
 };
 
-extern const struct rule arithmetic_rules[], logic_rules[], layout_rules[], alpha_rules[],
-    filter_rules[], image_rules[], color_rules[], video_rules[], statistics_rules[],
-    parallel_rules[];
+extern const struct rule arithmetic_rules[], multiply_add_rules[], logic_rules[],
+    conversion_rules[], layout_rules[], alpha_rules[], filter_rules[], image_rules[], color_rules[],
+    video_rules[], statistics_rules[], parallel_rules[];
 
 bool is_operation(const struct call *call, const char *name);
 bool is_given(const struct operand *operand);

@@ -87,7 +87,7 @@ static node_id key_matches(struct weft_call *call, const struct value *image)
 {
     weft_pipeline *pipeline = call->pipeline;
     node_id pixels = node_computable(pipeline, image->leaves[0].node);
-    node_id key = beside_image(call, KEY, image);
+    node_id key = node_computable(pipeline, beside_image(call, KEY, image));
     if (!call_has(call, TOLERANCE))
         return number_compared(pipeline, PRIMITIVE_equal, pixels, key);
     enum scalar_type type = node_type(pipeline, key);

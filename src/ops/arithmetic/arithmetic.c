@@ -1,5 +1,6 @@
 #include "weft/arithmetic.h"
 
+#include "ops/arithmetic/operations.h"
 #include "ops/arithmetic/task.h"
 
 /* An operation that treats each part of a complex number alike. */
@@ -175,30 +176,6 @@ static weft_value lower_normalize(struct weft_call *call)
     return by_parts(&task, normalized_part, EXACT_DIVIDE);
 }
 
-static weft_value lower_cast(struct weft_call *call)
-{
-    enum { X, TYPE };
-    weft_pipeline *pipeline = call->pipeline;
-    const struct value *x = call_array(call, X, ACCEPTS_COMPLEX | ACCEPTS_ANY_EXTENT);
-    weft_type type = (weft_type)call_integer(call, TYPE);
-    struct format format = call_format(call, TYPE, type);
-    if (type_is_complex(x->type) && !type_is_complex(type))
-        return call_refuse(call, TYPE,
-                           "expected a complex type for %s, got %s: take its part real, or its abs",
-                           weft_type_name(x->type), weft_type_name(type));
-    if (type == WEFT_BOOL && (format.scale || format.rounding || format.wrap))
-        return call_refuse(call, TYPE, "a cast to bool takes no scale, rounding or wrap");
-    struct value *result = value_create(pipeline, type, nullptr);
-    for (int i = 0; result && i < result->leaf_count; i++) {
-        node_id leaf =
-            i < x->leaf_count ? x->leaves[i].node : literal_like(pipeline, x->leaves[0].node, 0);
-        result->leaves[i].node = type == WEFT_BOOL ? node_nonzero(pipeline, leaf)
-                                                   : number_formatted(pipeline, leaf, format);
-        result->count = x->count;
-    }
-    return call_result(call, result);
-}
-
 // clang-format off
 #define BINARY_PARAMETERS {{"a", WEFT_TAKES_VALUE}, {"b", WEFT_TAKES_VALUE}, ARITHMETIC_PARAMETERS}
 #define UNARY_PARAMETERS {{"x", WEFT_TAKES_VALUE}, ARITHMETIC_PARAMETERS}
@@ -235,12 +212,6 @@ static const weft_operation normalize_operation = {"normalize",
                                                     {"divide", WEFT_TAKES_VALUE},
                                                     ARITHMETIC_PARAMETERS},
                                                    lower_normalize};
-static const weft_operation cast_operation = {
-    "cast",
-    "arithmetic",
-    "Converts to another type, rounding and saturating.",
-    {{"x", WEFT_TAKES_VALUE}, {"type", WEFT_TAKES_TYPE}, FORMAT_PARAMETERS},
-    lower_cast};
 
 const weft_operation *const arithmetic_family[] = {&add_operation,
                                                    &subtract_operation,
@@ -253,24 +224,14 @@ const weft_operation *const arithmetic_family[] = {&add_operation,
                                                    &negative_operation,
                                                    &sqrt_operation,
                                                    &normalize_operation,
-                                                   &cast_operation,
+                                                   &multiply_add_operation,
+                                                   &multiply_scaled_operation,
+                                                   &accumulate_square_operation,
+                                                   &accumulate_product_operation,
+                                                   &accumulate_weighted_operation,
+                                                   &floor_divide_operation,
+                                                   &remainder_operation,
                                                    nullptr};
-
-static weft_value apply_arithmetic(const weft_operation *operation, int count,
-                                   const weft_value *operands,
-                                   const weft_arithmetic_options *options)
-{
-    weft_arithmetic_options chosen = OPTIONS_OR_DEFAULTS(options);
-    weft_argument arguments[3 + OPTION_KEEP_ALPHA + 1];
-    for (int i = 0; i < count; i++)
-        arguments[i] = pass_value(operands[i]);
-    arguments[count + OPTION_TYPE] = pass_option(chosen.type);
-    arguments[count + OPTION_SCALE] = pass_option(chosen.scale);
-    arguments[count + OPTION_ROUNDING] = pass_option(chosen.rounding);
-    arguments[count + OPTION_WRAP] = pass_option(chosen.wrap);
-    arguments[count + OPTION_KEEP_ALPHA] = pass_option(chosen.keep_alpha);
-    return apply_operation(operation, arguments);
-}
 
 weft_value weft_add(weft_value a, weft_value b, const weft_arithmetic_options *options)
 {
@@ -326,12 +287,4 @@ weft_value weft_normalize(weft_value x, weft_value subtract, weft_value divide,
                           const weft_arithmetic_options *options)
 {
     return apply_arithmetic(&normalize_operation, 3, (weft_value[]){x, subtract, divide}, options);
-}
-
-weft_value weft_cast(weft_value x, weft_type type, const weft_cast_options *options)
-{
-    weft_cast_options chosen = OPTIONS_OR_DEFAULTS(options);
-    weft_argument arguments[] = {pass_value(x), pass_integer(type), pass_option(chosen.scale),
-                                 pass_option(chosen.rounding), pass_option(chosen.wrap)};
-    return apply_operation(&cast_operation, arguments);
 }
