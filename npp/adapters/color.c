@@ -10,15 +10,14 @@ static NppStatus store_with_alpha(struct npp_call *call, weft_value pixels)
     return npp_store(call, 0, pixels);
 }
 
-static weft_value twisted(struct npp_call *call, weft_value matrix, weft_value offsets)
+static weft_value twisted(weft_value pixels, weft_value matrix, weft_value offsets)
 {
     weft_twist_options options = {.offsets = offsets, .rounding = WEFT_TOWARD_ZERO};
-    return weft_color_twist(npp_source(call, 0), matrix, &options);
+    return weft_color_twist(pixels, matrix, &options);
 }
 
-NppStatus npp_color_matrix(struct npp_call *call)
+weft_value npp_converted(weft_value pixels, const struct npp_color_matrix *row)
 {
-    const struct npp_color_matrix *row = call->data;
     struct npp_matrix matrix = {};
     for (int i = 0; i < 3; i++) {
         int result = row->to_bgr ? 2 - i : i;
@@ -28,7 +27,12 @@ NppStatus npp_color_matrix(struct npp_call *call)
             matrix.weights[result][row->from_bgr ? 2 - j : j] = row->matrix->weights[i][j];
     }
     double room[12];
-    return store_with_alpha(call, twisted(call, npp_matrix_list(&matrix, room), (weft_value){}));
+    return twisted(pixels, npp_matrix_list(&matrix, room), (weft_value){});
+}
+
+NppStatus npp_color_matrix(struct npp_call *call)
+{
+    return store_with_alpha(call, npp_converted(npp_source(call, 0), call->data));
 }
 
 NppStatus npp_hue(struct npp_call *call)
@@ -92,12 +96,14 @@ NppStatus npp_twist(struct npp_call *call)
     for (int row = 0; row < size; row++)
         for (int column = 0; column <= size; column++)
             matrix[count++] = given[4 * row + (column < size ? column : 3)];
-    return npp_store(call, 0, twisted(call, weft_list(matrix, count), (weft_value){}));
+    return npp_store(call, 0,
+                     twisted(npp_source(call, 0), weft_list(matrix, count), (weft_value){}));
 }
 
 NppStatus npp_square_twist(struct npp_call *call)
 {
-    return npp_store(call, 0, twisted(call, npp_constant(call, 0), npp_constant(call, 1)));
+    return npp_store(call, 0,
+                     twisted(npp_source(call, 0), npp_constant(call, 0), npp_constant(call, 1)));
 }
 
 /* NPP names the pattern at the region's corner, and weft that at the image's. */

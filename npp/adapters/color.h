@@ -10,6 +10,9 @@ struct npp_color_matrix {
     bool from_bgr, to_bgr;
 };
 
+/* The pixels after that conversion, truncated. */
+weft_value npp_converted(weft_value pixels, const struct npp_color_matrix *row);
+
 struct npp_hue {
     weft_value (*operation)(weft_value, const weft_hue_options *);
     weft_channel_order order;

@@ -1,7 +1,7 @@
 /* What an adapter sees of one call. Arguments of each kind count from 0, in the row's order.
  *
  * The first failure sticks, in the call or in its pipeline, and nothing is then written. So an
- * adapter checks only its own modes. */
+ * adapter checks only its own modes. If it returns a warning, its stores still run. */
 #ifndef WEFT_NPP_CALL_H
 #define WEFT_NPP_CALL_H
 

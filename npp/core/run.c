@@ -91,5 +91,8 @@ NppStatus npp_run(const struct npp_function *function, const void *const *argume
     if (status)
         return reported(&call, status, error.message);
     NppStatus adapted = function->adapter(&call);
-    return npp_fail(&call, adapted) ? call.status : finish(&call);
+    if (npp_fail(&call, adapted < 0 ? adapted : NPP_SUCCESS))
+        return call.status;
+    NppStatus finished = finish(&call);
+    return finished ? finished : adapted;
 }

@@ -39,6 +39,7 @@ typedef struct {
 } NppStreamContext;
 
 typedef enum {
+    NPP_DOUBLE_SIZE_WARNING = 35,
     NPP_SUCCESS = 0,
     NPP_BAD_ARGUMENT_ERROR = -5,
     NPP_SIZE_ERROR = -6,
