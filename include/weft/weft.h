@@ -22,6 +22,7 @@
 #include "weft/stream.h"
 #include "weft/table.h"
 #include "weft/text.h"
+#include "weft/unary.h"
 #include "weft/video.h"
 #include "weft/view.h"
 

@@ -155,9 +155,12 @@ class Value(Methods):
         return self._quotient(other, self)
 
     def __pow__(self, exponent: Any) -> "Value":
-        if not isinstance(exponent, int | float) or exponent not in (2, 0.5):
-            raise TypeError(f"** takes the exponents 2 and 0.5, got {exponent!r}")
-        return self.multiply(self) if exponent == 2 else self.sqrt()
+        if isinstance(exponent, int | float) and exponent in (2, 0.5):
+            return self.square() if exponent == 2 else self.sqrt()
+        return self.power(exponent)
+
+    def __rpow__(self, base: Any) -> "Value":
+        return self._binary("power", base, self)
 
     def __neg__(self) -> "Value":
         return self.negative()

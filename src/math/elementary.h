@@ -2,7 +2,8 @@
  *
  * They are made of correctly rounded operations alone, so they give the same bits on every device
  * and instruction set, which no two libraries do. They choose between values and never branch, so
- * loops over them vectorise; the exception is an angle that is_far. */
+ * loops over them vectorise; the exceptions are an angle that is_far and the power of an integer.
+ */
 #ifndef WEFT_MATH_ELEMENTARY_H
 #define WEFT_MATH_ELEMENTARY_H
 
@@ -43,5 +44,13 @@
 #include "math/trigonometric.inc"
 #undef REAL
 #undef WORD
+
+MATH u64 power_u64(u64 x, u64 exponent)
+{
+    u64 product = 1;
+    for (; exponent; exponent >>= 1, x *= x)
+        product *= exponent & 1 ? x : 1;
+    return product;
+}
 
 #endif

@@ -14,6 +14,7 @@
 #define FOR_NUMBERS(F, ...) FOR_INTEGERS(F, __VA_ARGS__) FOR_FLOATS(F, __VA_ARGS__)
 #define FOR_SCALARS(F, ...) FOR_NUMBERS(F, __VA_ARGS__) F(__VA_ARGS__, f16) F(__VA_ARGS__, bf16)
 #define FOR_U64(F, ...) F(__VA_ARGS__, u64)
+#define FOR_FLOATS_AND_U64(F, ...) FOR_FLOATS(F, __VA_ARGS__) F(__VA_ARGS__, u64)
 #define FOR_FLOATS_AND_BITS(F, ...)                                                                \
     FOR_FLOATS(F, __VA_ARGS__) F(__VA_ARGS__, u32) F(__VA_ARGS__, u64)
 
@@ -59,9 +60,9 @@
     X(select, SELECT, FOR_SCALARS) /* the second operand where the first is not 0 */
 
 /* These are not correctly rounded: docs/operations/unary.md has their errors. */
-#define ELEMENTARY_FUNCTIONS(X) BRANCHLESS_FUNCTIONS(X) FUNCTIONS_OF_ANGLES(X)
+#define ELEMENTARY_FUNCTIONS(X) FUNCTIONS_OF_NUMBERS(X) FUNCTIONS_OF_ANGLES(X)
 
-#define BRANCHLESS_FUNCTIONS(X)                                                                    \
+#define FUNCTIONS_OF_NUMBERS(X)                                                                    \
     X(exp, UNARY, FOR_FLOATS)                                                                      \
     X(expm1, UNARY, FOR_FLOATS)                                                                    \
     X(log, UNARY, FOR_FLOATS)                                                                      \
@@ -80,7 +81,7 @@
     X(arctan, UNARY, FOR_FLOATS)                                                                   \
     X(erf, UNARY, FOR_FLOATS)                                                                      \
     X(gelu, UNARY, FOR_FLOATS)                                                                     \
-    X(power, BINARY, FOR_FLOATS)                                                                   \
+    X(power, BINARY, FOR_FLOATS_AND_U64)                                                           \
     X(arctan2, BINARY, FOR_FLOATS)
 
 #define FUNCTIONS_OF_ANGLES(X)                                                                     \

@@ -22,6 +22,9 @@ struct weft_call {
 
 /* Each family's operations, ending with NULL. */
 extern const weft_operation *const arithmetic_family[];
+extern const weft_operation *const algebraic_family[];
+extern const weft_operation *const elementary_family[];
+extern const weft_operation *const activation_family[];
 extern const weft_operation *const logic_family[];
 extern const weft_operation *const conversion_family[];
 extern const weft_operation *const layout_family[];

@@ -6,7 +6,7 @@
 
 #include "reference/reference.h"
 
-enum { NAME_SIZE = 24, LONGEST_LIST = 20 };
+enum { NAME_SIZE = 32, LONGEST_LIST = 20 };
 
 enum argument_kind { NOT_GIVEN, A_STEP, A_WORD, A_NUMBER, A_LIST };
 

@@ -46,6 +46,7 @@ def test_integer_operators_take_values_on_either_side(name, other):
     [
         lambda x: x * 2 + 1,
         lambda x: abs(-x) ** 0.5 + (+x) ** 2,
+        lambda x: 2 ** (x // 1) + (x // 1) ** 3,
         lambda x: (x > 0) & (x < 50) | ~(x > -90) ^ (x > 99),
         lambda x: x[x > 10],
         lambda x: sum(x),

@@ -31,8 +31,8 @@ struct writer {
 };
 
 /* Each list ends with a null name. */
-extern const struct writer element_writers[], conversion_writers[], spatial_writers[],
-    reduction_writers[];
+extern const struct writer element_writers[], unary_writers[], conversion_writers[],
+    spatial_writers[], reduction_writers[];
 extern const struct writer pixel_writers[], color_writers[], video_writers[];
 
 [[gnu::format(printf, 2, 3)]] void put(struct draft *draft, const char *format, ...);
@@ -56,6 +56,12 @@ int mask_for(struct draft *draft, const weft_view *layout);
 /* Writes a number, a list or a small array that suits x. Gives whether all its numbers are whole.
  */
 bool put_constant(struct draft *draft, const char *before, bool fractions);
+
+/* Writes a constant or an array to go with x. Gives false if it may have fractions. */
+bool put_operand(struct draft *draft, bool any_type);
+/* Writes some of the options scale, rounding and, for an `exact` result, wrap. */
+void put_narrowing(struct draft *draft, weft_type result, bool exact);
+void put_keep_alpha(struct draft *draft);
 
 /* The text of a program, for check_text. `last`, unless NULL, is the operation that it ends with.
  */

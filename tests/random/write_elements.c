@@ -24,7 +24,7 @@ static int partner(struct draft *draft, bool any_type)
     return partner_like(draft, &layout);
 }
 
-static bool put_operand(struct draft *draft, bool any_type)
+bool put_operand(struct draft *draft, bool any_type)
 {
     if (draft->descriptions[draft->x].counted || chance(draft, 55))
         return put_constant(draft, ", ", any_type);
@@ -32,7 +32,7 @@ static bool put_operand(struct draft *draft, bool any_type)
     return true;
 }
 
-static void put_narrowing(struct draft *draft, weft_type result, bool exact)
+void put_narrowing(struct draft *draft, weft_type result, bool exact)
 {
     if (chance(draft, 20))
         put(draft, ", scale=%d",
@@ -43,7 +43,7 @@ static void put_narrowing(struct draft *draft, weft_type result, bool exact)
     put_option(draft, exact ? 15 : 0, "wrap", "true");
 }
 
-static void put_keep_alpha(struct draft *draft)
+void put_keep_alpha(struct draft *draft)
 {
     int channels = axis_of(&draft->layout, 'C');
     put_option(draft, channels >= 0 && draft->layout.shape[channels] == 4 ? 30 : 0, "keep_alpha",

@@ -12,7 +12,7 @@ struct rule {
     judge *function;
 };
 
-extern const struct rule arithmetic_rules[], multiply_add_rules[], logic_rules[],
+extern const struct rule arithmetic_rules[], multiply_add_rules[], unary_rules[], logic_rules[],
     conversion_rules[], layout_rules[], alpha_rules[], filter_rules[], image_rules[], color_rules[],
     video_rules[], statistics_rules[], parallel_rules[];
 

@@ -25,7 +25,7 @@
     }
 
 #define DEFINE_ANGULAR(name, form, types) types(ANGULAR_LOOP, name)
-BRANCHLESS_FUNCTIONS(DEFINE_FOR_TYPES)
+FUNCTIONS_OF_NUMBERS(DEFINE_FOR_TYPES)
 FUNCTIONS_OF_ANGLES(DEFINE_ANGULAR)
 
 void VARIANT(fill_elementary)(struct loops *loops)
