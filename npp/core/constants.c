@@ -51,6 +51,17 @@ static weft_value exact_number(const struct npp_constant *constant, int at)
     return weft_number(constant->numbers[at]);
 }
 
+/* The real parts for 0, the imaginary ones for 1. A literal would need a plan for each value. */
+static weft_value complex_part(struct npp_call *call, const struct npp_constant *constant, int part)
+{
+    int count = constant->word->count;
+    double numbers[NPP_MAX_NUMBERS];
+    for (int i = 0; i < count; i++)
+        numbers[i] = constant->numbers[2 * i + part];
+    return weft_full(call->pipeline, part_type(constant->word->type), count > 1, &(int64_t){count},
+                     count > 1 ? weft_list(numbers, count) : exact_number(constant, part));
+}
+
 weft_value npp_constant(struct npp_call *call, int index)
 {
     const struct npp_constant *constant = call->constants[index];
@@ -61,5 +72,9 @@ weft_value npp_constant(struct npp_call *call, int index)
                                           .rank = word->count > 1,
                                           .shape = {word->count},
                                           .strides = {(int64_t)weft_type_size(word->type)}});
+    if (word->type != part_type(word->type)) {
+        weft_value real = complex_part(call, constant, 0);
+        return weft_complex(real, complex_part(call, constant, 1), nullptr);
+    }
     return word->count > 1 ? weft_list(constant->numbers, word->count) : exact_number(constant, 0);
 }
