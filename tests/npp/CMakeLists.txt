@@ -4,10 +4,11 @@ endif()
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
 
 weft_add_test(npp_statuses SOURCES test_statuses.c LIBRARIES weft_npp)
+weft_add_test(npp_threshold SOURCES test_threshold.c LIBRARIES weft_npp)
 weft_add_test(npp_color SOURCES test_color.c LIBRARIES weft_npp)
 weft_add_test(npp_video SOURCES test_video.c LIBRARIES weft_npp)
 weft_add_device_test(npp_calls SOURCES test_calls.c LIBRARIES weft_npp runtime_fixture)
-foreach(test npp_statuses npp_color npp_video npp_calls)
+foreach(test npp_statuses npp_threshold npp_color npp_video npp_calls)
   target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/npp)
 endforeach()
 

@@ -83,6 +83,8 @@ const struct directed_case resize_cases[] = {
     {0}};
 
 const struct directed_case total_cases[] = {
+    {"x=f16:5x300 s=f32:5x10",
+     "q = quantize(x, i8, s, block=32); out d = dequantize(q, s, block=32); out m = max(d)"},
     {"a=u32:70001", "a | cumsum(type=u32)"},
     {"a=i16:50001", "s = a | select(greater(a, 0)); out t = s | multiply(2); out n = sum(t)"},
     {"a=f32:37x300x3",

@@ -39,7 +39,8 @@ static void expect_between_ranges(struct verdict *verdict, const struct point *p
         return;
     if (span != 0)
         tolerance += rounding_tolerance(work, 1, 0) / fabsl(span);
-    if (x == ends[0] || (x == ends[1] && span != 0)) {
+    bool keeps_top = is_float(how->type) || how->rounding == WEFT_TOWARD_ZERO;
+    if (x == ends[0] || (x == ends[1] && span != 0 && keeps_top)) {
         value = ends[x == ends[0] ? 2 : 3];
         tolerance = 0;
     }

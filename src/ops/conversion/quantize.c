@@ -122,10 +122,12 @@ static struct calibration calibrated(weft_pipeline *pipeline, struct extent exte
         return (struct calibration){
             scale, node_convert(pipeline, literal_like(pipeline, scale, middle), type)};
     }
-    node_id scale =
-        scale_for(pipeline, node_binary(pipeline, PRIMITIVE_subtract, extent.high, extent.low),
-                  (double)(room.high - room.low));
-    node_id steps = node_binary(pipeline, PRIMITIVE_divide, extent.low, scale);
+    node_id span = node_binary(pipeline, PRIMITIVE_subtract, extent.high, extent.low);
+    double levels = (double)(room.high - room.low);
+    node_id scale = scale_for(pipeline, span, levels);
+    /* With a scale of its own, the zero point need not wait for the other to reach memory. */
+    node_id steps =
+        node_binary(pipeline, PRIMITIVE_divide, extent.low, scale_for(pipeline, span, levels));
     node_id zero = node_binary(pipeline, PRIMITIVE_subtract,
                                literal_like(pipeline, steps, (double)room.low), steps);
     return (struct calibration){scale, node_convert(pipeline, zero, type)};

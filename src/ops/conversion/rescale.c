@@ -79,7 +79,11 @@ static node_id between_types(weft_pipeline *pipeline, node_id x, weft_type from,
     if (integer_bits(to) < integer_bits(from))
         return narrowed_distance(pipeline, distance, from, to, rounding);
     distance = node_wrap(pipeline, distance, unsigned_type(to));
-    if (integer_bits(to) > integer_bits(from))
+    if (from == WEFT_BOOL &&
+        to != WEFT_BOOL) /* the same product, which a GPU does four at a time */
+        distance = node_binary(pipeline, PRIMITIVE_subtract, literal_like(pipeline, distance, 0),
+                               distance);
+    else if (integer_bits(to) > integer_bits(from))
         distance = with_bits(pipeline, PRIMITIVE_multiply, distance, step_ratio(to, from));
     return from_distance(pipeline, distance, to);
 }
@@ -96,7 +100,7 @@ struct range {
 
 /* The product comes before the quotient, so that whole numbers are rounded only once. */
 static node_id between_ranges(weft_pipeline *pipeline, node_id x, struct range from,
-                              struct range to)
+                              struct range to, struct format format)
 {
     node_id span = node_binary(pipeline, PRIMITIVE_subtract, from.high, from.low);
     node_id spreads = node_nonzero(pipeline, span);
@@ -107,7 +111,10 @@ static node_id between_ranges(weft_pipeline *pipeline, node_id x, struct range f
                     node_binary(pipeline, PRIMITIVE_subtract, to.high, to.low));
     y = node_binary(pipeline, PRIMITIVE_add, node_binary(pipeline, PRIMITIVE_divide, y, span),
                     to.low);
-    return node_select(pipeline, node_binary(pipeline, PRIMITIVE_equal, x, from.high), to.high, y);
+    /* The top end may come out a hair short, which rounding to the nearest integer hides. */
+    if (type_is_float(format.type) || format.rounding == WEFT_TOWARD_ZERO)
+        y = node_select(pipeline, node_binary(pipeline, PRIMITIVE_equal, x, from.high), to.high, y);
+    return number_formatted(pipeline, y, format);
 }
 
 /* Where no end is given, and either type is a float, the ends are known and most steps drop out. */
@@ -137,8 +144,7 @@ static weft_value lower_with_ends(struct weft_call *call, weft_type from, struct
     for (int i = 0; i < COUNT_OF(operands); i++)
         nodes[i] = frame_node(&frame, &operands[i], 0, float_between(from, format.type));
     node_id x = between_ranges(call->pipeline, nodes[0], (struct range){nodes[1], nodes[2]},
-                               (struct range){nodes[3], nodes[4]});
-    x = number_formatted(call->pipeline, x, format);
+                               (struct range){nodes[3], nodes[4]}, format);
     return frame_result(&frame, value_of_node(call->pipeline, format.type, x, NO_NODE));
 }
 

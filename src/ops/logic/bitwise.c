@@ -93,6 +93,21 @@ static node_id shift_count(const struct frame *frame, const struct operand *coun
     return node_convert(pipeline, x, type);
 }
 
+/* By a constant count. A product needs no test of the count, and a CPU's vectors shift no bytes. */
+static node_id shifted_alike(weft_pipeline *pipeline, enum primitive shift, node_id x,
+                             node_id count)
+{
+    if (shift == PRIMITIVE_shift_left)
+        return node_binary(pipeline, PRIMITIVE_multiply, x,
+                           node_binary(pipeline, shift, literal_like(pipeline, x, 1), count));
+    enum scalar_type type = node_type(pipeline, x);
+    enum scalar_type wide =
+        scalar_size(type) == 1 ? integer_of_size(2, scalar_is_signed(type)) : type;
+    x = node_wrap(pipeline, x, wide);
+    return node_wrap(pipeline, node_binary(pipeline, shift, x, node_wrap(pipeline, count, wide)),
+                     type);
+}
+
 static weft_value lower_shift(struct weft_call *call, enum primitive primitive)
 {
     struct operand operands[2];
@@ -103,7 +118,9 @@ static weft_value lower_shift(struct weft_call *call, enum primitive primitive)
         return call_refuse(call, frame.lead->argument, "expected integers, got bool: cast it");
     node_id x = low_bits(&frame, &operands[0]);
     node_id count = shift_count(&frame, &operands[1], node_type(call->pipeline, x));
-    return bits_result(&frame, node_binary(call->pipeline, primitive, x, count));
+    return bits_result(&frame, operands[1].is_constant
+                                   ? shifted_alike(call->pipeline, primitive, x, count)
+                                   : node_binary(call->pipeline, primitive, x, count));
 }
 
 static weft_value lower_left_shift(struct weft_call *call)
