@@ -7,7 +7,7 @@ foreach(table ${tables})
   set(source ${CMAKE_CURRENT_BINARY_DIR}/entries/${area}.c)
   add_custom_command(
     OUTPUT ${source}
-    COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generator/generate.py ${table} ${source}
+    COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generator/entries.py ${table} ${source}
     DEPENDS ${table} ${generator}
     COMMENT "Generating NPP's entry points for ${area}"
     VERBATIM)

@@ -64,7 +64,7 @@ weft_value npp_mask(struct npp_call *call);
 /* `length` packed elements on the device. `part` chooses among a list of pointers. */
 weft_value npp_table(struct npp_call *call, int table, int part, int64_t length);
 /* One number, or one a channel, on the host or the device. */
-weft_value npp_constant(struct npp_call *call, int constant);
+weft_value npp_constant(struct npp_call *call, int index);
 /* For memory that no word describes. Fills in the device. */
 weft_value npp_load(struct npp_call *call, weft_view view);
 

@@ -100,12 +100,18 @@
 
 /* The low 16 bits of x / 2^count, for a narrow x and a count up to 22. Floats near the bias are
  * whole numbers that count up with their bits, so one multiply-add does the rounding. */
-MATH u32 narrow_shift_even(i32 x, u32 count)
+MATH u16 narrow_shift_even(i32 x, u32 count)
 {
     const f32 bias = 12582912.0F;
     f32 factor = f32_from_bits(f32_bits(1) - (count << 23));
     f32 biased = f32_from_bits(f32_bits(bias) + (u32)x);
-    return f32_bits(multiply_add_f32(biased, factor, bias - bias * factor));
+    u32 bits = f32_bits(multiply_add_f32(biased, factor, bias - bias * factor));
+    u16 low = (u16)bits;
+#ifdef __CUDA_ARCH__
+    /* With the cast in view, the compiler makes a clamp that follows into four instructions. */
+    asm("cvt.u16.u32 %0, %1;" : "=h"(low) : "r"(bits));
+#endif
+    return low;
 }
 
 /* A count is read as unsigned, and may be the type's width or more. */

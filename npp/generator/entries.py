@@ -1,4 +1,4 @@
-"""Writes the entry points of one file of the table. Usage: generate.py TABLE SOURCE"""
+"""Writes the entry points of one file of the table. Usage: entries.py TABLE SOURCE"""
 
 import sys
 from collections.abc import Iterator
