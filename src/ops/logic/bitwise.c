@@ -28,7 +28,7 @@ static node_id low_bits(const struct frame *frame, const struct operand *operand
     weft_type type = frame->lead->array->type;
     if (operand->array && operand->array->type == type)
         return own_node(frame, operand);
-    if (type == WEFT_BOOL && !operand->is_constant)
+    if (type == WEFT_BOOL && operand->array && !operand->is_constant)
         call_refuse(frame->call, operand->argument,
                     "expected bool or a constant beside an array of bool, got %s: cast one of them",
                     weft_type_name(operand->array->type));

@@ -58,6 +58,8 @@ def rescale(_):
                 yield call(x, np.dtype(target), rounding=rounding).gives(
                     rescaled(x, target, rounding)
                 )
+    yield call(byte, bool).gives(byte > 127)
+    yield call(byte > 9, "i16").gives(np.where(byte > 9, 32767, -32768).astype("i2"))
     words = np.arange(2**16).astype("u2")
     yield call(words, "u8").gives(saturated(words / 257, "u1"))
     yield call(byte, "u8", 16, 235).gives(saturated((byte - 16.0) * 255 / 219, "u1"))
