@@ -40,6 +40,25 @@ static void totals(void **)
     check_cases(total_cases, 3);
 }
 
+/* The GPU feeds each of these in its own way, and joins a warp's lanes by type. */
+static void statistics(void **)
+{
+    static const struct directed_case cases[] = {
+        {"a=i8:37x301x3 b=i8:37x301x3 m=u8:37x301",
+         "out n = norm_relative(a, b, mask=m, per=channel); out d = dot(a, b, per=channel); "
+         "out i = argmax(a, mask=m, per=channel); out e = max_error(a, b, per=channel)"},
+        {"a=i16:41x333 b=u16:41x333",
+         "out i = argmin(right_shift(a, 12)); out j = argmax(right_shift(b, 12)); "
+         "out c = count_zero_crossings(a, halves); out p = prod(bitwise_or(b, 1))"},
+        {"a=i64:20011 b=u64:20011",
+         "out l = min(a); out h = max(b); out m = mean(a); out i = argmax(a); out j = argmin(b)"},
+        {"a=f32:37x301x3", "out v = var(a, per=channel); out i = argmin(a, per=channel)"}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        struct trial trial = seeded_trial(i);
+        assert_true(check_text(cases[i].inputs, cases[i].text, &trial));
+    }
+}
+
 static void each_border_after_each_other(void **)
 {
     static const char *const borders[] = {"replicate", "constant", "reflect", "mirror", "wrap"};
@@ -114,7 +133,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {cmocka_unit_test(jobs),
                                        cmocka_unit_test(windows),
                                        cmocka_unit_test(resizes),
-                                       cmocka_unit_test(totals),
+                                       cmocka_unit_test(totals), cmocka_unit_test(statistics),
                                        cmocka_unit_test(each_border_after_each_other),
                                        cmocka_unit_test(large_outputs),
                                        cmocka_unit_test(transposes),

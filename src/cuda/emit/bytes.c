@@ -3,7 +3,7 @@
 #include "base/sizes.h"
 #include "cuda/emit/emitter.h"
 
-/* What stands before, between and after the two operands. */
+/* What stands before, between and after the operands. */
 static const char *const *spelling_of(enum primitive primitive)
 {
     static const char *const spellings[][3] = {
@@ -20,7 +20,8 @@ static const char *const *spelling_of(enum primitive primitive)
         [PRIMITIVE_less] = {"__vsetltu4(", ", ", ")"},
         [PRIMITIVE_less_equal] = {"__vsetleu4(", ", ", ")"},
         [PRIMITIVE_equal] = {"__vseteq4(", ", ", ")"},
-        [PRIMITIVE_not_equal] = {"__vsetne4(", ", ", ")"}};
+        [PRIMITIVE_not_equal] = {"__vsetne4(", ", ", ")"},
+        [PRIMITIVE_select] = {"select_bytes(", ", ", ")"}};
     return (int)primitive < COUNT_OF(spellings) && spellings[primitive][0] ? spellings[primitive]
                                                                            : nullptr;
 }
@@ -37,19 +38,30 @@ static bool loads_bytes(const struct emitter *emitter, int32_t layer, const stru
            transfer_of(emitter->stage, access, emitter->geometry.layers[layer]) == MOVE_PACKED;
 }
 
+/* The load whose bytes the instruction gives: itself, or one of i8 that it wraps; else NULL. */
+static const struct instruction *load_behind(const struct layer *layer,
+                                             const struct instruction *instruction)
+{
+    if (instruction->kind == DO_WRAP)
+        instruction = &layer->instructions[instruction->operands[0]];
+    return instruction->kind == DO_LOAD && scalar_size(instruction->type) == 1 ? instruction
+                                                                               : nullptr;
+}
+
 static bool can_be_in_bytes(const struct emitter *emitter, int32_t layer,
                             const struct instruction *instruction)
 {
     const struct layer *of = &emitter->stage->layers[layer];
     if (instruction->type != SCALAR_u8 || emitter->geometry.layers[layer].points % 4 != 0)
         return false;
-    if (instruction->kind == DO_LOAD)
-        return loads_bytes(emitter, layer, &of->accesses[instruction->source]);
+    const struct instruction *load = load_behind(of, instruction);
+    if (load)
+        return loads_bytes(emitter, layer, &of->accesses[load->source]);
     if (instruction->kind == DO_WINDOW)
         return row_method_of(emitter, layer, instruction) == BY_PAIRS;
     if (instruction->kind != DO_PRIMITIVE || !spelling_of(instruction->primitive))
         return false;
-    for (int k = 0; k < 2; k++)
+    for (int k = 0; k < primitive_arity(instruction->primitive); k++)
         if (!emitter->in_bytes[instruction->operands[k]] &&
             !is_constant_byte(&of->instructions[instruction->operands[k]]))
             return false;
@@ -74,13 +86,12 @@ bool has_results_in_bytes(const struct emitter *emitter, int32_t layer)
 
 static void emit_word(struct emitter *emitter, int32_t layer, int32_t index)
 {
-    const struct instruction *instruction = &emitter->stage->layers[layer].instructions[index];
-    if (instruction->kind == DO_LOAD) {
-        emit(emitter, "f.pixels%d.four_fields(w, %d)", instruction->source,
-             emitter->stage->layers[layer]
-                 .accesses[instruction->source]
-                 .fields[instruction->part]
-                 .offset);
+    const struct layer *of = &emitter->stage->layers[layer];
+    const struct instruction *instruction = &of->instructions[index];
+    const struct instruction *load = load_behind(of, instruction);
+    if (load) {
+        emit(emitter, "f.pixels%d.four_fields(w, %d)", load->source,
+             of->accesses[load->source].fields[load->part].offset);
         return;
     }
     if (instruction->kind == DO_WINDOW) {
@@ -88,12 +99,12 @@ static void emit_word(struct emitter *emitter, int32_t layer, int32_t index)
         return;
     }
     const char *const *spelling = spelling_of(instruction->primitive);
-    for (int k = 0; k < 2; k++) {
+    for (int k = 0; k < primitive_arity(instruction->primitive); k++) {
         int32_t operand = instruction->operands[k];
         if (emitter->in_bytes[operand]) {
-            emit(emitter, "%sfour%d.words[w]", spelling[k], operand);
+            emit(emitter, "%sfour%d.words[w]", spelling[k > 0], operand);
         } else {
-            emit(emitter, "%sfour_times(", spelling[k]);
+            emit(emitter, "%sfour_times(", spelling[k > 0]);
             emit_expression(emitter, layer, operand);
             emit(emitter, ")");
         }

@@ -72,8 +72,8 @@ void emit_bytes(struct emitter *emitter, int32_t layer);
 /* totals.c */
 void emit_totals(struct emitter *emitter);
 int64_t totals_size(const struct stage *stage);
-/* Whether a DO_ACCUMULATE takes its operand four to a register. */
-bool feeds_bytes(const struct emitter *emitter, const struct instruction *feed);
+/* The statement with which the body's instruction `index`, a DO_ACCUMULATE, keeps its operands. */
+void emit_feed(struct emitter *emitter, int32_t index);
 /* The body's `results`, accumulate and extended. */
 void emit_feeding(struct emitter *emitter);
 void emit_total(struct emitter *emitter, const struct instruction *total);

@@ -63,12 +63,7 @@ void emit_expression(struct emitter *emitter, int32_t layer, int32_t index)
         emit_total(emitter, instruction);
         break;
     case DO_ACCUMULATE:
-        if (feeds_bytes(emitter, instruction))
-            emit(emitter, "r.feed%d_0 = four%d", index, instruction->operands[0]);
-        for (int k = 0;
-             k < 2 && instruction->operands[k] >= 0 && !feeds_bytes(emitter, instruction); k++)
-            emit(emitter, "%sr.feed%d_%d[i] = v%d", k ? "; " : "", index, k,
-                 instruction->operands[k]);
+        emit_feed(emitter, index);
         break;
     case DO_STORE:
     case DO_SCATTER:

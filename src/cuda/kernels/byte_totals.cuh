@@ -23,6 +23,23 @@ DEVICE i32 sum_of_bytes(const point &p, const bytes<V> &values)
     return sum;
 }
 
+template <int V>
+DEVICE i32 sum_of_byte_products(const point &p, const bytes<V> &a, const bytes<V> &b)
+{
+    u32 sum = 0;
+#pragma unroll
+    for (int w = 0; w < V / 4; w++) {
+        u32 word = wanted_bytes(p, a, w, 0);
+#ifdef __CUDA_ARCH__
+        asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(word), "r"(b.words[w]));
+#else
+        for (int i = 0; i < 4; i++)
+            sum += unpack<u8>(&word, i) * b[4 * w + i];
+#endif
+    }
+    return (i32)sum;
+}
+
 /* The extreme of u16 has that of their high bytes. */
 template <bool LEAST, int V>
 DEVICE u8 extreme_of_bytes(const point &p, const bytes<V> &values)

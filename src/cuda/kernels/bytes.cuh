@@ -30,6 +30,18 @@ DEVICE u32 four_times(u8 value)
     return value * 0x01010101U;
 }
 
+/* Each byte from `a` where the mask's is not 0, else from `b`. */
+DEVICE u32 select_bytes(u32 mask, u32 a, u32 b)
+{
+    u32 signs = ((mask & 0x7f7f7f7f) + 0x7f7f7f7f) | mask;
+#ifdef __CUDA_ARCH__
+    asm("prmt.b32 %0, %0, 0, 0xba98;" : "+r"(signs));
+#else
+    signs = (signs >> 7 & 0x01010101) * 255;
+#endif
+    return (a & signs) | (b & ~signs);
+}
+
 /* The four bytes from `offset` on, which is constant once loops are unrolled. The first may lie
  * before the words, and is then any value. */
 DEVICE u32 word_at(const u32 *words, int offset)

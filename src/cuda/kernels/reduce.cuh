@@ -1,38 +1,26 @@
 /* Reductions, finished by the kernel that starts them: each block leaves its totals in scratch, and
  * the last of a group to do so joins them, in an order that does not depend on which it is.
  *
- * Beyond walk.cuh's, the stage has `totals` (none(), join(a, b)), groups(a), scratch(a) and
+ * Beyond walk.cuh's, the stage has `totals` (none(), join(a, b), of_lanes<WIDTH>(own)), groups(a), scratch(a) and
  * counters(a), and its body has accumulate(totals, p, results). */
 #pragma once
 
+#include "cuda/kernels/joins.cuh"
 #include "cuda/kernels/walk.cuh"
-
-/* Keeps the more extreme of two values, or the earlier of equal ones. NaN is the most extreme. */
-template <bool LEAST, class T>
-DEVICE void keep_extreme(T &kept, i64 &kept_at, T value, i64 at)
-{
-    bool both_nan = value != value && kept != kept;
-    bool beyond = (LEAST ? value < kept : value > kept) || (value != value && !both_nan);
-    if (beyond || ((value == kept || both_nan) && at < kept_at)) {
-        kept = value;
-        kept_at = at;
-    }
-}
 
 /* The first warp gets the join of every thread's totals. */
 template <class Totals>
 DEVICE Totals block_reduce(Totals own)
 {
     __shared__ Totals of_warps[WARPS];
-    auto join = [](Totals a, Totals b) { return Totals::join(a, b); };
-    own = warp_reduce(own, join);
+    own = Totals::template of_lanes<LANES>(own);
     if constexpr (WARPS == 1)
         return own;
     if (lane() == 0)
         of_warps[threadIdx.x / LANES] = own;
     __syncthreads();
     if (warp() == 0)
-        own = warp_reduce<WARPS>(of_warps[lane() % WARPS], join);
+        own = Totals::template of_lanes<WARPS>(of_warps[lane() % WARPS]);
     __syncthreads();
     return own;
 }

@@ -71,50 +71,44 @@ static struct extreme found_apart(const struct search *search, enum combine comb
     return extreme;
 }
 
-/* A key has a narrow integer above the `bits` bits of its position, so one plain extreme of keys
- * finds both. For a maximum, positions count down. */
-static struct extreme found_by_key(const struct search *search, enum combine combine, int bits)
+enum { POSITION_BITS = 24, LAST_POSITION = (1 << POSITION_BITS) - 1 };
+
+/* A key has a byte above its position, so one plain extreme of keys finds both. For a maximum,
+ * positions count down. */
+static struct extreme found_by_key(const struct search *search, enum combine combine)
 {
     const struct reduction *reduction = &search->reduction;
     weft_pipeline *pipeline = reduction->pipeline;
     enum scalar_type own = node_type(pipeline, search->candidates);
     enum scalar_type type = scalar_is_signed(own) ? SCALAR_i32 : SCALAR_u32;
-    if (bits == 32)
-        type = scalar_is_signed(own) ? SCALAR_i64 : SCALAR_u64;
-    double last = ldexp(1, bits) - 1;
-
     node_id low = node_position(pipeline, SCALAR_i32, &reduction->shape, reduction->axes);
-    low = node_wrap(pipeline, low, SCALAR_u32);
+    low = node_wrap(pipeline, low, type);
     if (combine == COMBINE_MAX)
-        low = node_binary(pipeline, PRIMITIVE_subtract, literal_like(pipeline, low, last), low);
+        low = node_binary(pipeline, PRIMITIVE_subtract, literal_like(pipeline, low, LAST_POSITION),
+                          low);
     node_id high = node_wrap(pipeline, search->candidates, type);
-    high = node_with_literal(pipeline, PRIMITIVE_shift_left, high, bits);
-    node_id keys = node_binary(pipeline, PRIMITIVE_add, high, node_wrap(pipeline, low, type));
+    node_id keys = node_map(pipeline, PRIMITIVE_multiply_add, high,
+                            literal_like(pipeline, high, LAST_POSITION + 1), low);
     node_id key =
         reduction_joined(reduction, keys, combine, combine == COMBINE_MAX ? -INFINITY : INFINITY);
 
-    node_id value = node_with_literal(pipeline, PRIMITIVE_shift_right, key, bits);
+    node_id value = node_with_literal(pipeline, PRIMITIVE_shift_right, key, POSITION_BITS);
     if (search->type == WEFT_BOOL)
         value = node_with_literal(pipeline, PRIMITIVE_minimum, value, 1);
-    node_id found =
-        node_wrap(pipeline, node_with_literal(pipeline, PRIMITIVE_bit_and, key, last), SCALAR_i64);
+    node_id found = node_with_literal(pipeline, PRIMITIVE_bit_and, key, LAST_POSITION);
     if (combine == COMBINE_MAX)
-        found = node_with_literal(pipeline, PRIMITIVE_bit_xor, found, last);
-    struct extreme extreme = {node_convert(pipeline, value, own)};
-    extreme.position = or_none(reduction, found, last);
+        found = node_with_literal(pipeline, PRIMITIVE_bit_xor, found, LAST_POSITION);
+    struct extreme extreme = {node_wrap(pipeline, value, own)};
+    extreme.position = or_none(reduction, node_wrap(pipeline, found, SCALAR_i64), LAST_POSITION);
     return extreme;
 }
 
 static struct extreme find_extreme(const struct search *search, enum combine combine)
 {
     const struct reduction *reduction = &search->reduction;
-    int size = scalar_size(node_type(reduction->pipeline, search->candidates));
-    int64_t spare = reduction->mask != NO_NODE;
-    if (size == 1 && reduction->length <= (1 << 24) - spare)
-        return found_by_key(search, combine, 24);
-    if (size <= 2 && reduction->length <= INT32_MAX)
-        return found_by_key(search, combine, 32);
-    return found_apart(search, combine);
+    bool fits = scalar_size(node_type(reduction->pipeline, search->candidates)) == 1 &&
+                reduction->length <= LAST_POSITION + (reduction->mask == NO_NODE);
+    return (fits ? found_by_key : found_apart)(search, combine);
 }
 
 /* Fills two parts. */

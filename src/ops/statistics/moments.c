@@ -98,10 +98,17 @@ static node_id energy(const struct reduction *reduction, node_id a, node_id b)
     return times(pipeline, of_a, reduced_to_total(reduction, wide_product(pipeline, b, b)));
 }
 
+static node_id as_float(weft_pipeline *pipeline, node_id x)
+{
+    return node_convert(pipeline, x, working_float(node_type(pipeline, x)));
+}
+
 /* A sample is usually near the mean. Where it is an outlier, 0 may be nearer. */
 static node_id covariance_about_a_sample(const struct reduction *reduction, node_id a, node_id b)
 {
     weft_pipeline *pipeline = reduction->pipeline;
+    a = as_float(pipeline, a);
+    b = as_float(pipeline, b);
     node_id moved_a = less_sample(reduction, a);
     node_id moved_b = a == b ? moved_a : less_sample(reduction, b);
     node_id moved_energy = energy(reduction, moved_a, moved_b);

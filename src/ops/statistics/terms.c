@@ -21,37 +21,62 @@ node_id wide_product(weft_pipeline *pipeline, node_id a, node_id b)
     return node_binary(pipeline, PRIMITIVE_multiply, a, node_convert(pipeline, b, SCALAR_f64));
 }
 
+static enum scalar_type unsigned_type(enum scalar_type type)
+{
+    return type - SCALAR_i8 + SCALAR_u8;
+}
+
+/* A signed integer less the lowest of its type. */
+static node_id biased(weft_pipeline *pipeline, node_id x)
+{
+    enum scalar_type type = node_type(pipeline, x);
+    return node_with_literal(pipeline, PRIMITIVE_bit_xor,
+                             node_wrap(pipeline, x, unsigned_type(type)),
+                             (double)-integer_interval(type).low);
+}
+
 /* For two integers of one type, in the unsigned type of their width. */
 static node_id integer_distance(weft_pipeline *pipeline, node_id a, node_id b)
 {
     enum scalar_type type = node_type(pipeline, a);
     if (!scalar_is_signed(type))
         return node_binary(pipeline, PRIMITIVE_absdiff, a, b);
+    if (is_integer_of_up_to(type, sizeof(i16))) {
+        a = biased(pipeline, a);
+        return node_binary(pipeline, PRIMITIVE_absdiff, a, biased(pipeline, b));
+    }
     node_id most = node_binary(pipeline, PRIMITIVE_maximum, a, b);
     node_id least = node_binary(pipeline, PRIMITIVE_minimum, a, b);
     return node_wrap(pipeline, node_binary(pipeline, PRIMITIVE_subtract, most, least),
-                     type - SCALAR_i8 + SCALAR_u8);
+                     unsigned_type(type));
 }
 
-static node_id size_of(weft_pipeline *pipeline, node_id x)
-{
-    enum scalar_type type = node_type(pipeline, x);
-    if (scalar_is_float(type))
-        return node_unary(pipeline, PRIMITIVE_absolute, x);
-    return scalar_is_signed(type) ? integer_distance(pipeline, x, literal_like(pipeline, x, 0)) : x;
-}
-
-static node_id distance(const struct reduction *reduction, int leaf)
+static node_id size_of(const struct reduction *reduction, int operand, int leaf)
 {
     weft_pipeline *pipeline = reduction->pipeline;
-    node_id a = reduction_selected(reduction, 0, leaf);
-    node_id b = reduction_selected(reduction, 1, leaf);
+    node_id x = reduction_elements(reduction, operand, leaf);
+    if (scalar_is_float(node_type(pipeline, x)))
+        x = node_unary(pipeline, PRIMITIVE_absolute, x);
+    else if (scalar_is_signed(node_type(pipeline, x)))
+        x = integer_distance(pipeline, x, literal_like(pipeline, x, 0));
+    return reduction_masked(reduction, x, 0);
+}
+
+static node_id any_distance(weft_pipeline *pipeline, node_id a, node_id b)
+{
     enum scalar_type first = node_type(pipeline, a), second = node_type(pipeline, b);
     if (!scalar_is_float(first) && !scalar_is_float(second))
         return first == second ? integer_distance(pipeline, a, b)
                                : integer_widened(pipeline, EXACT_ABSDIFF, a, b);
     a = node_convert(pipeline, a, SCALAR_f64);
     return node_binary(pipeline, PRIMITIVE_absdiff, a, node_convert(pipeline, b, SCALAR_f64));
+}
+
+static node_id distance(const struct reduction *reduction, int leaf)
+{
+    node_id a = reduction_elements(reduction, 0, leaf);
+    node_id b = reduction_elements(reduction, 1, leaf);
+    return reduction_masked(reduction, any_distance(reduction->pipeline, a, b), 0);
 }
 
 static bool squares_safely(const struct reduction *reduction, int operand)
@@ -61,11 +86,10 @@ static bool squares_safely(const struct reduction *reduction, int operand)
 
 struct sizes operand_sizes(const struct reduction *reduction, int operand)
 {
-    weft_pipeline *pipeline = reduction->pipeline;
-    struct sizes sizes = {size_of(pipeline, reduction_selected(reduction, operand, 0)), NO_NODE,
+    struct sizes sizes = {size_of(reduction, operand, 0), NO_NODE,
                           squares_safely(reduction, operand)};
     if (operand_is_complex(&reduction->operands[operand]))
-        sizes.imag = size_of(pipeline, reduction_selected(reduction, operand, 1));
+        sizes.imag = size_of(reduction, operand, 1);
     return sizes;
 }
 
