@@ -12,7 +12,7 @@ foreach(label ${WEFT_TEST_DEVICES})
     set(device cuda)
     weft_register_test(cli.${label} ${label} ${pytest} -m every_device)
   endif()
-  foreach(example thumbnail hot_loop records video_to_tensor)
+  foreach(example thumbnail hot_loop records standardize video_to_tensor)
     weft_register_test(example_${example}.${label} ${label}
                        ${CMAKE_CURRENT_SOURCE_DIR}/run-example $<TARGET_FILE:weft_command>
                        $<TARGET_FILE:example_${example}> ${device})
