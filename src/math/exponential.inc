@@ -162,7 +162,7 @@ MATH struct OF(factors) OF(factors_of)(REAL x)
 MATH REAL OF(logarithm_or_limit)(REAL usual, REAL x)
 {
     REAL limit = x == 0 ? -ENDLESS : FMA(x, ENDLESS, ENDLESS);
-    return (x > 0) & (x < ENDLESS) ? usual : limit;
+    return x > 0 && x < ENDLESS ? usual : limit;
 }
 
 MATH REAL OF(log_of_factors)(REAL exponent, REAL fraction)
@@ -227,10 +227,10 @@ MATH REAL OF(power)(REAL x, REAL y)
     PAIR exponent = OF(exact_product)(y, OF(logarithm_or_limit)(logarithm.high, base));
     exponent.low = FMA(y, logarithm.low, exponent.low);
     REAL size = OF(exp_of_pair)(exponent);
-    size = (y == 0) | (base == 1) ? 1 : size;
+    size = y == 0 || base == 1 ? 1 : size;
     REAL half = y * (REAL)0.5;
     REAL whole_power = OF(round_even)(half) == half ? size : OF(signed_as)(size, x);
-    REAL other_power = (x < 0) & (base < ENDLESS) ? UNDEFINED : size;
+    REAL other_power = x < 0 && base < ENDLESS ? UNDEFINED : size;
     return OF(round_even)(y) == y ? whole_power : other_power;
 }
 
@@ -253,7 +253,7 @@ MATH REAL OF(cbrt)(REAL x)
         inverse = OF(better_inverse_cbrt)(inverse, size);
     REAL root = size * (inverse * inverse);
     root = FMA(FMA(-(root * root), root, size), inverse * inverse * (REAL)(1.0 / 3), root);
-    return (size > 0) & (size < ENDLESS) ? OF(signed_as)(root * (tiny ? (REAL)0x1p-32 : 1), x) : x;
+    return size > 0 && size < ENDLESS ? OF(signed_as)(root * (tiny ? (REAL)0x1p-32 : 1), x) : x;
 }
 
 /* Beyond 10^18, where a square may overflow, both of these are log(2 x). */

@@ -11,7 +11,7 @@ struct OF(angle) {
 /* Whether near_angle lacks the digits of pi for x. */
 MATH bool OF(is_far)(REAL x)
 {
-    return (ABS(x) > (REAL)EITHER(0x1p16, 0x1p30)) & (ABS(x) < ENDLESS);
+    return ABS(x) > (REAL)EITHER(0x1p16, 0x1p30) && ABS(x) < ENDLESS;
 }
 
 MATH struct OF(angle) OF(near_angle)(REAL x)
@@ -80,7 +80,7 @@ MATH REAL OF(arctan2)(REAL y, REAL x)
 {
     bool steep = ABS(y) > ABS(x);
     REAL slope = (steep ? ABS(x) : ABS(y)) / (steep ? ABS(y) : ABS(x));
-    slope = ABS(y) == ABS(x) ? (y == 0 ? 0 : 1) : slope;
+    slope = ABS(y) == ABS(x) ? (REAL)(y != 0) : slope;
     REAL square = slope * slope;
     REAL angle = FMA(OF(arctan_series)(square) * square, slope, slope);
     REAL from_upright = RIGHT_ANGLE - OF(signed_as)(angle, x);

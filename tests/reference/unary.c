@@ -218,7 +218,7 @@ static bool exact_value(const struct setting *setting, real a, real b, struct fr
     else if (function->of_one == reciprocal)
         *value = fraction_of(1, (wide)a);
     else
-        *value = fraction_of((wide)(passes ? a : function->of_one(a)), 1);
+        *value = fraction_of((wide)(function->of_one ? function->of_one(a) : a), 1);
     return true;
 }
 
@@ -236,13 +236,16 @@ static void expect_function(struct verdict *verdict, const struct point *point,
     if (function->traits & SQUARES &&
         !(is_moderate(setting->work, a) && is_moderate(setting->work, b)))
         return;
-    real value = function->of_one ? function->of_one(a) : function->of_two(a, b);
+    real value = function->of_two ? function->of_two(a, b) : function->of_one(a);
     real error = function->places * last_place(setting->work, fabsl(value));
     if (function->traits & FADES)
         error += fmaxl(1000, fabsl(b)) * last_place(setting->work, 0);
-    /* With a negative alpha, the exponential magnifies the rounding of the ratio. */
-    if (function->of_two == celu && b < 0 && a < 0)
+    /* With a negative alpha, the exponential magnifies the ratio's rounding, or overflows. */
+    if (function->of_two == celu && b < 0 && a < 0) {
+        if (isinf(nearest(setting->work, 2 * expl(a / b))))
+            return;
         error *= 1 + a / b;
+    }
     expect_within(verdict, point, 0, setting, value, error);
 }
 

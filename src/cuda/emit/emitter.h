@@ -79,6 +79,7 @@ void emit_feeding(struct emitter *emitter);
 void emit_total(struct emitter *emitter, const struct instruction *total);
 
 /* layer.c */
+bool is_elementary(enum primitive primitive);
 /* What an instruction gives or does at the lane's point `i`. */
 void emit_expression(struct emitter *emitter, int32_t layer, int32_t index);
 void emit_layer(struct emitter *emitter, int32_t layer);

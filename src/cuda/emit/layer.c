@@ -4,7 +4,7 @@
 
 #define OR_IS(name, form, types) || primitive == PRIMITIVE_##name
 
-static bool is_elementary(enum primitive primitive)
+bool is_elementary(enum primitive primitive)
 {
     return false ELEMENTARY_FUNCTIONS(OR_IS);
 }

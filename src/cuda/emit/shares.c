@@ -13,6 +13,30 @@ enum {
     MANY_POINTS = 1 << 18 /* with fewer, idle lanes cost no time */
 };
 
+/* Roughly its instructions. */
+static int primitive_work(enum primitive primitive)
+{
+    switch (primitive) {
+    case PRIMITIVE_exact:
+        return UNROLLED_INSTRUCTIONS / 2;
+    case PRIMITIVE_power:
+    case PRIMITIVE_log10:
+        return 72;
+    case PRIMITIVE_exp:
+    case PRIMITIVE_log:
+    case PRIMITIVE_log_of_count:
+    case PRIMITIVE_cbrt:
+    case PRIMITIVE_quotient:
+    case PRIMITIVE_remainder:
+        return 16;
+    case PRIMITIVE_divide:
+    case PRIMITIVE_square_root:
+        return 8;
+    default:
+        return is_elementary(primitive) ? 36 : 1;
+    }
+}
+
 int work_in(const struct layer *layer)
 {
     int work = 0;
@@ -22,12 +46,8 @@ int work_in(const struct layer *layer)
         if (instruction->kind == DO_WINDOW)
             work +=
                 window->separable ? window->width + window->height : window->width * window->height;
-        else if (instruction->kind == DO_PRIMITIVE && instruction->primitive == PRIMITIVE_exact)
-            work += UNROLLED_INSTRUCTIONS / 2;
-        else if (instruction->kind == DO_PRIMITIVE &&
-                 (instruction->primitive == PRIMITIVE_divide ||
-                  instruction->primitive == PRIMITIVE_square_root))
-            work += 8;
+        else if (instruction->kind == DO_PRIMITIVE && primitive_work(instruction->primitive) > 1)
+            work += primitive_work(instruction->primitive);
         else
             work += instruction->varies == VARIES_BY_POINT;
     }
