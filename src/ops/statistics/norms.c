@@ -3,12 +3,18 @@
 #include "ops/statistics/lowerings.h"
 #include "ops/statistics/terms.h"
 
-/* As an f64, of terms that are not negative. */
+/* As an f64, of terms that are not negative. Such floats are in the order of their bits, with NaN
+ * last, and integers compare faster. */
 static node_id largest_term(const struct reduction *reduction, node_id terms)
 {
     weft_pipeline *pipeline = reduction->pipeline;
-    return node_convert(
-        pipeline, reduced(reduction, terms, node_type(pipeline, terms), COMBINE_MAX), SCALAR_f64);
+    bool by_bits = scalar_is_float(node_type(pipeline, terms));
+    if (by_bits)
+        terms = node_unary(pipeline, PRIMITIVE_reinterpret, terms);
+    node_id largest = reduced(reduction, terms, node_type(pipeline, terms), COMBINE_MAX);
+    if (by_bits)
+        largest = node_unary(pipeline, PRIMITIVE_reinterpret, largest);
+    return node_convert(pipeline, largest, SCALAR_f64);
 }
 
 static node_id largest_magnitude(const struct reduction *reduction, struct sizes sizes)

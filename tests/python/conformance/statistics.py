@@ -103,7 +103,7 @@ def spread(name):
 @covers("any", "all")
 def quantifier(name):
     peer = getattr(np, name)
-    flags = STACK > (253 if name == "any" else 1)
+    flags = (253 if name == "any" else 1) < STACK
     for options, axis in EXTENTS:
         yield call(flags, **options).gives(peer(flags, axis))
     for x in ([], [0, -0.0], [np.nan, 5e-324], [0, 1j]):
