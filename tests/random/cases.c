@@ -3,6 +3,11 @@
 #define STANDARDISE                                                                                \
     "cast(f32) | subtract([123.675, 116.28, 103.53]) | divide([58.395, 57.12, 57.375]) | planar"
 
+/* All planes of the frame that `c` gives. */
+#define PLANES(format, options)                                                                    \
+    "out y = to_yuv(c, " format ", bt601, limited" options ").y; out u = to_yuv(c, " format        \
+    ", bt601, limited" options ").u; out v = to_yuv(c, " format ", bt601, limited" options ").v"
+
 const struct directed_case job_cases[] = {
     {"a=u8:131x547x3", "a | resize(171, 41, filter=lanczos, antialias=false) | gray | "
                        "threshold(less, 128) | sharpen"},
@@ -22,6 +27,8 @@ const struct directed_case job_cases[] = {
     {"a=u8:71x531 b=u8:71x531",
      "out f = absdiff(a, b) | greater(40) | erode(3) | dilate(3); out n = count_nonzero(f)"},
     {"a=f32:40001", "a | multiply(1.5) | add(-0.3) | abs | sqrt | sum"},
+    {"a=u8:6x532", "c = a | demosaic(rggb) | color_twist([1.5, -0.3, -0.2, 0, -0.2, 1.4, -0.2, 0, "
+                   "0, -0.4, 1.4, 0]) | gamma_encode(bt709); " PLANES("i420", "")},
     {0}};
 
 const struct directed_case window_cases[] = {
@@ -115,4 +122,28 @@ const struct directed_case total_cases[] = {
     {"a=f32:2x3x50x70x3",
      "out l = min(a, axis=[1, 2]); out h = max(a, axis=[2, 4]); out c = a | abs | cumsum(axis=2)"},
     {"a=u16:300x17", "out b = a | pad(top=2, border=reflect) | add(1); out s = mean(b, axis=[1])"},
+    {0}};
+
+const struct directed_case block_cases[] = {
+    {"a=u16:8x300", "a | crop(1, 1, 290, 6) | demosaic(gbrg, adaptive)"},
+    {"c=u8:2x4x588x3", PLANES("i411", ", chroma=linear, siting=left")},
+    {"y=u8:6x540 uv=u8:3x270x2", "from_nv12(y, uv, bt709, full, chroma=linear)"},
+    {"a=u8:2x2", "a | demosaic(bggr, adaptive)"},
+    {"a=f32:7x131", "c = a | demosaic(grbg); " PLANES("i420", "")},
+    {"a=u8:6x270x3",
+     "c = a | pad(left=3, right=1, border=wrap); " PLANES("i420", ", siting=top_left")},
+    {"a=u8:6x270x3", "c = a | flip | crop(1, 0, 268, 6); " PLANES("i422", "")},
+    {"a=u8:4x271x4",
+     "c = a | crop(1, 0, 270, 4); out k = c | add(1); " PLANES("i420", ", chroma=nearest")},
+    {"c=f64:4x70x3", PLANES("i420", "")},
+    {"a=u8:20x270x3", "c = a | box(3); " PLANES("i420", "")},
+    {"a=u8:5x541x3", "to_yuv(a, uyvy, bt601, full, siting=left)"},
+    {"a=u16:4x500x3", "to_yuv(a, v210, bt2020, limited)"},
+    {"a=u8:4x290x4", "from_yuv(a, yuyv, bt601, limited, chroma=linear)"},
+    {"a=u8:4x290x4", "from_yuv(a, yvyu, bt601, limited) | gray | sharpen"},
+    {"y=u8:4x560 u=u8:4x140 v=u8:4x140", "from_yuv(y, i411, bt601, full, u=u, v=v)"},
+    {"a=u8:4x290x4", "convert_yuv(a, yuyv, uyvy)"},
+    {"a=i32:600 b=i32:150", "out c = a | adjacent_difference; out d = b | add(1)"},
+    {"a=u8:4x300 b=u8:2x150",
+     "out c = a | pad(left=2, border=reflect) | crop(0, 0, 300, 4) | add(a); out d = b | flip"},
     {0}};

@@ -7,6 +7,7 @@ struct directed_case {
 };
 
 /* Each list ends with null inputs. The jobs are those of bench/jobs, on small inputs. */
-extern const struct directed_case job_cases[], window_cases[], resize_cases[], total_cases[];
+extern const struct directed_case job_cases[], window_cases[], resize_cases[], total_cases[],
+    block_cases[];
 
 #endif

@@ -22,7 +22,7 @@ static void check_cases(const struct directed_case *cases, int few)
 
 static void jobs(void **)
 {
-    check_cases(job_cases, 9);
+    check_cases(job_cases, 10);
 }
 
 static void windows(void **)
@@ -57,6 +57,11 @@ static void statistics(void **)
         struct trial trial = seeded_trial(i);
         assert_true(check_text(cases[i].inputs, cases[i].text, &trial));
     }
+}
+
+static void blocks(void **)
+{
+    check_cases(block_cases, 3);
 }
 
 static void each_border_after_each_other(void **)
@@ -133,7 +138,9 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {cmocka_unit_test(jobs),
                                        cmocka_unit_test(windows),
                                        cmocka_unit_test(resizes),
-                                       cmocka_unit_test(totals), cmocka_unit_test(statistics),
+                                       cmocka_unit_test(totals),
+                                       cmocka_unit_test(blocks),
+                                       cmocka_unit_test(statistics),
                                        cmocka_unit_test(each_border_after_each_other),
                                        cmocka_unit_test(large_outputs),
                                        cmocka_unit_test(transposes),

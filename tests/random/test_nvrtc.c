@@ -63,10 +63,10 @@ static void jobs_compile_for_both_architectures(void **)
 
 static void other_kernels_compile(void **)
 {
-    const struct directed_case *lists[] = {window_cases, resize_cases, total_cases};
+    const struct directed_case *lists[] = {window_cases, resize_cases, total_cases, block_cases};
     int failures =
         compile_program(&newest, "a=u8:70000x70000", "out b = a | box(3); out s = sum(b)");
-    for (int list = 0; list < 3; list++)
+    for (int list = 0; list < 4; list++)
         for (int i = 0; lists[list][i].inputs && i < 5; i++)
             failures += compile_program(i % 2 ? &oldest : &newest, lists[list][i].inputs,
                                         lists[list][i].text);

@@ -101,6 +101,16 @@ static int points_for_memory(const struct stage *stage, const struct layer *laye
     return (int)smaller(larger(points, 4 / narrowest), most);
 }
 
+/* A cluster's overlap with its neighbours is a cost for each lane, which few points do not repay.
+ */
+static int most_unrolled(const struct layer *layer, int points)
+{
+    for (int32_t i = 0; i < layer->access_count; i++)
+        if (points <= 4 && layer->accesses[i].step)
+            return 2 * UNROLLED_INSTRUCTIONS;
+    return UNROLLED_INSTRUCTIONS;
+}
+
 static int points_for_registers(const struct layer *layer, int points)
 {
     int registers = 0;
@@ -113,7 +123,7 @@ static int points_for_registers(const struct layer *layer, int points)
             registers += 2 * words;
     }
     while (points > 1 && (points * registers > SLIDER_REGISTERS ||
-                          points * work_in(layer) > UNROLLED_INSTRUCTIONS))
+                          points * work_in(layer) > most_unrolled(layer, points)))
         points /= 2;
     return points;
 }
