@@ -117,8 +117,9 @@ static enum varies how_it_varies(const struct compiler *compiler,
         return instruction->varies == VARIES_BY_ROW && compiler->several_rows ? VARIES_BY_POINT
                                                                               : instruction->varies;
     case DO_TOTAL:
-        return compiler->pass->stage->kind == STAGE_SCAN || compiler->pass->across ? VARIES_BY_POINT
-                                                                                   : VARIES_BY_ROW;
+        return compiler->pass->stage->kind != STAGE_REDUCE || compiler->pass->across
+                   ? VARIES_BY_POINT
+                   : VARIES_BY_ROW;
     default:
         return VARIES_BY_POINT;
     }

@@ -1,7 +1,7 @@
 /* Chooses how wide a stage's strips are, and how its domain is shared among threads. */
 #include "base/sizes.h"
 #include "cpu/access.h"
-#include "cpu/compiler.h"
+#include "cpu/histogram.h"
 #include "cpu/tasks.h"
 #include "plan/across.h"
 
@@ -99,6 +99,8 @@ static bool compile_stage(struct compiler *compiler, struct choice choice)
         routine->layer = layer;
         routine->capacity =
             one_point ? 1 : pass->tiling.width * pass->tiling.height + 2 * (int64_t)layer->halo_x;
+        if (layer->kind == LAYER_FINISH && stage->kind == STAGE_HISTOGRAM)
+            routine->capacity = smaller(stage->bins, LONG_ROW);
         routine->products =
             arena_allocate(compiler->arena, (size_t)layer->result_count * SCALAR_TYPE_COUNT * 2 + 1,
                            sizeof *routine->products);
@@ -210,11 +212,14 @@ static void share_out(struct pass *pass, int threads)
         tiling->part_tiles = divide_up(SCAN_POINTS, tiling->width * tiling->height);
     else
         tiling->part_tiles = divide_up(tiling->group_tiles, divide_up(tasks, tiling->groups));
+    if (stage->kind == STAGE_HISTOGRAM)
+        tiling->part_tiles = larger(tiling->part_tiles, divide_up(histogram_least_points(stage),
+                                                                  tiling->width * tiling->height));
     tiling->parts = divide_up(tiling->group_tiles, tiling->part_tiles);
     tiling->task_groups = tiling->parts > 1 ? 1 : divide_up(tiling->groups, tasks);
     tiling->tasks = divide_up(tiling->groups, tiling->task_groups) * tiling->parts;
     tiling->seats = (int)shares(cost, SEAT_COST, smaller(threads, tiling->tasks));
-    pass->shared_size = round_up(handed_on_count(pass) * (int64_t)sizeof(struct total), BLOCK);
+    pass->shared_size = round_up(handed_on_size(pass), BLOCK);
 }
 
 static bool finds_positions(const struct stage *stage)
@@ -259,6 +264,8 @@ bool pass_prepare(struct pass *pass, const struct stage *stage, int threads, str
             ? LONG_PREFETCH
             : larger(SHORT_PREFETCH, smaller(LONG_PREFETCH, compiler.expected_size /
                                                                 larger(1, compiler.step_count)));
+    if (stage->kind == STAGE_HISTOGRAM)
+        histogram_reserve(pass);
     share_out(pass, threads);
     return true;
 }

@@ -97,7 +97,7 @@ struct pass {
     struct tiling tiling;
     int64_t prefetch_size;        /* bytes that are asked for after each step */
     int64_t tallies;              /* a struct tally for each accumulator */
-    int64_t totals, totals_pitch; /* across: a strip for each accumulator */
+    int64_t totals, totals_pitch; /* across: a strip for each accumulator; or the counters */
     int64_t worker_size;          /* bytes of scratch for each seat */
     int64_t shared_size;          /* and for the totals that tasks hand on */
 };

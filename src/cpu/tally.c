@@ -1,6 +1,6 @@
 /* Steps that feed accumulators and read them. */
 #include "cpu/compound.h"
-#include "cpu/worker.h"
+#include "cpu/histogram.h"
 
 static const struct accumulator *accumulator_of(const struct pass *pass,
                                                 const struct instruction *instruction)
@@ -82,6 +82,8 @@ bool add_accumulate(struct compiler *compiler, int32_t index)
 {
     const struct instruction *instruction = &compiler->layer->instructions[index];
     const struct accumulator *accumulator = accumulator_of(compiler->pass, instruction);
+    if (compiler->pass->stage->kind == STAGE_HISTOGRAM)
+        return add_count(compiler, index);
     if (compiler->pass->across)
         return add_across(compiler, instruction);
     bool scans = compiler->pass->stage->kind == STAGE_SCAN;
@@ -122,6 +124,8 @@ static void run_scanned(struct worker *worker, const struct step *step, const st
 
 bool add_total(struct compiler *compiler, int32_t index)
 {
+    if (compiler->pass->stage->kind == STAGE_HISTOGRAM)
+        return add_bins(compiler, index);
     struct value *value = &compiler->routine->values[index];
     value->may_borrow = value->varies == VARIES_BY_POINT;
     struct step *step =

@@ -4,8 +4,10 @@
 
 #include <fenv.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "base/sizes.h"
+#include "cpu/histogram.h"
 #include "cpu/pool.h"
 
 struct job {
@@ -16,13 +18,16 @@ struct job {
     struct total *totals;
     alignas(BLOCK) _Atomic int64_t next_task;
     alignas(BLOCK) _Atomic int64_t tasks_done; /* a scan's: those whose totals are handed on */
+    atomic_flag joining;                       /* held while a task adds to a histogram's totals */
 };
 
-int64_t handed_on_count(const struct pass *pass)
+int64_t handed_on_size(const struct pass *pass)
 {
     if (pass->tiling.parts == 1)
         return 0;
-    return pass->stage->accumulator_count *
+    if (pass->stage->kind == STAGE_HISTOGRAM)
+        return pass->tiling.groups * histogram_total_count(pass->stage) * (int64_t)sizeof(u64);
+    return pass->stage->accumulator_count * (int64_t)sizeof(struct total) *
            (pass->stage->kind == STAGE_SCAN ? 1 : pass->tiling.tasks);
 }
 
@@ -88,13 +93,18 @@ static void clear_tallies(struct worker *worker)
     }
 }
 
+static void enter_group(struct worker *worker, int64_t group)
+{
+    const struct tiling *tiling = &worker->pass->tiling;
+    enter_plane(worker, group * (tiling->group_tiles / (tiling->bands * tiling->columns)));
+}
+
 static void finish_group(struct worker *worker, int64_t group)
 {
     const struct pass *pass = worker->pass;
-    const struct tiling *tiling = &pass->tiling;
     if (pass->stage->kind != STAGE_REDUCE || pass->stage->finish < 0)
         return;
-    enter_plane(worker, group * (tiling->group_tiles / (tiling->bands * tiling->columns)));
+    enter_group(worker, group);
     routine_run(worker, &pass->routines[pass->stage->finish], 0, 0, 1, 1);
 }
 
@@ -129,12 +139,23 @@ static void run_column(struct worker *worker, int64_t group)
         routine_run(worker, &pass->routines[stage->finish], 0, x, 1, width);
 }
 
+static u64 *count_tiles(struct worker *worker, struct range tiles)
+{
+    histogram_clear(worker);
+    run_tiles(worker, tiles, false);
+    return histogram_collect(worker);
+}
+
 static void run_groups(struct worker *worker, int64_t task)
 {
     const struct tiling *tiling = &worker->pass->tiling;
     int64_t end = smaller(tiling->groups, (task + 1) * tiling->task_groups);
     for (int64_t group = task * tiling->task_groups; group < end; group++) {
         struct range tiles = {group * tiling->group_tiles, (group + 1) * tiling->group_tiles};
+        if (worker->pass->stage->kind == STAGE_HISTOGRAM) {
+            histogram_finish(worker, count_tiles(worker, tiles));
+            continue;
+        }
         clear_tallies(worker);
         if (worker->pass->across) {
             run_column(worker, group);
@@ -173,6 +194,25 @@ static void run_part(struct job *job, struct worker *worker, int64_t task)
                 &worker->tallies[i % count].total, &part->value, &part->position, 1);
         }
         finish_group(worker, group);
+    }
+}
+
+/* The same for a histogram, whose integers may be joined in any order. */
+static void run_histogram_part(struct job *job, struct worker *worker, int64_t task)
+{
+    const struct tiling *tiling = &job->pass->tiling;
+    int64_t count = histogram_total_count(job->pass->stage);
+    u64 *totals = (u64 *)job->bindings->scratch;
+    const u64 *own = count_tiles(worker, part_tiles(tiling, task));
+    for (long turn = 0; atomic_flag_test_and_set(&job->joining); turn++)
+        pool_wait(turn);
+    histogram_join(job->pass->stage, totals + task / tiling->parts * count, own);
+    atomic_flag_clear(&job->joining);
+    if (++job->tasks_done < tiling->tasks)
+        return;
+    for (int64_t group = 0; group < tiling->groups; group++) {
+        enter_group(worker, group);
+        histogram_finish(worker, totals + group * count);
     }
 }
 
@@ -238,6 +278,8 @@ static void take_tasks(struct job *job, int seat)
             run_groups(&worker, task);
         else if (pass->stage->kind == STAGE_SCAN)
             run_scan_part(job, &worker, task);
+        else if (pass->stage->kind == STAGE_HISTOGRAM)
+            run_histogram_part(job, &worker, task);
         else
             run_part(job, &worker, task);
     }
@@ -258,5 +300,7 @@ void pass_run(const struct pass *pass, const struct schedule *schedule,
               const struct bindings *bindings)
 {
     struct job job = {pass, schedule, bindings, (struct total *)bindings->scratch};
+    if (pass->stage->kind == STAGE_HISTOGRAM)
+        memset(bindings->scratch, 0, (size_t)pass->shared_size);
     pool_run(work, &job, pass->tiling.seats);
 }

@@ -3,7 +3,7 @@
 
 #include "cpu/worker.h"
 
-/* How many totals the tasks of a pass hand on to each other. */
-int64_t handed_on_count(const struct pass *pass);
+/* The bytes of the totals that the tasks of a pass hand on to each other. */
+int64_t handed_on_size(const struct pass *pass);
 
 #endif

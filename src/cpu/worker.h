@@ -20,7 +20,7 @@ struct slot {
 struct tally {
     struct total total;
     union scalar carry;
-    char *scanned; /* a scan's results for this strip, or the strip of totals across groups */
+    char *scanned; /* a scan's results for this strip, or totals: across groups, or of counters */
 };
 
 /* Memory that a later strip will touch, and that has not been asked for yet. */

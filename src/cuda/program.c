@@ -9,8 +9,6 @@
 #include "cuda/emit/kernel.h"
 #include "cuda/kernel_cache.h"
 
-enum { COUNTERS_SIZE = STREAM_COUNTERS * sizeof(uint32_t) };
-
 /* What a run needs of a struct kernel. */
 struct launch {
     cu_function function;
@@ -19,6 +17,7 @@ struct launch {
     const uint64_t *words;
     const struct patch *patches;
     int64_t cleared_size;
+    struct second_launch again;
 };
 
 struct cuda_program {
@@ -26,7 +25,7 @@ struct cuda_program {
     const struct context *context;
     void *tables;
     int64_t kernel_scratch_size; /* the counters of a captured run follow */
-    bool uses_counters;
+    int64_t counters_size;
     struct arena arena;
     struct launch launches[];
 };
@@ -37,6 +36,7 @@ static weft_status keep_launch(struct cuda_program *program, struct launch *laun
     launch->blocks = kernel->blocks;
     launch->threads = kernel->threads;
     launch->cleared_size = kernel->cleared_size;
+    launch->again = kernel->again;
     launch->word_count = kernel->word_count;
     launch->patch_count = kernel->patch_count;
     launch->words =
@@ -47,8 +47,8 @@ static weft_status keep_launch(struct cuda_program *program, struct launch *laun
         return fail_no_memory(error);
     program->kernel_scratch_size =
         larger(program->kernel_scratch_size, round_up(kernel->scratch_size, BUFFER_ALIGNMENT));
-    for (int i = 0; i < kernel->patch_count; i++)
-        program->uses_counters |= kernel->patches[i].kind == PATCH_COUNTERS;
+    program->counters_size =
+        larger(program->counters_size, round_up(kernel->counters_size, BUFFER_ALIGNMENT));
     return WEFT_OK;
 }
 
@@ -111,7 +111,7 @@ weft_status cuda_prepare(struct cuda_program **program, const struct schedule *s
 
 int64_t cuda_scratch_size(const struct cuda_program *program)
 {
-    return program->kernel_scratch_size + (program->uses_counters ? COUNTERS_SIZE : 0);
+    return program->kernel_scratch_size + program->counters_size;
 }
 
 char *cuda_tables(const struct cuda_program *program)
@@ -150,7 +150,9 @@ static weft_status choose_counters(const struct cuda_program *program, const str
     bool capturing = false;
     weft_status status = queue_is_capturing(queue, &capturing, error);
     *counters = capturing ? scratch + program->kernel_scratch_size : queue->counters;
-    return status || !capturing ? status : queue_clear(queue, *counters, COUNTERS_SIZE, error);
+    return status || !capturing
+               ? status
+               : queue_clear(queue, *counters, (size_t)program->counters_size, error);
 }
 
 weft_status cuda_run(const struct cuda_program *program, const struct queue *queue,
@@ -161,7 +163,7 @@ weft_status cuda_run(const struct cuda_program *program, const struct queue *que
     if (status)
         return status;
     void *counters = nullptr;
-    if (program->uses_counters)
+    if (program->counters_size)
         status = choose_counters(program, queue, bindings->scratch, &counters, error);
     for (int stage = 0; stage < program->schedule->stage_count && !status; stage++) {
         const struct launch *launch = &program->launches[stage];
@@ -172,6 +174,11 @@ weft_status cuda_run(const struct cuda_program *program, const struct queue *que
         if (!status)
             status = queue_launch(queue, launch->function, launch->blocks, launch->threads, words,
                                   error);
+        if (!status && launch->again.blocks) {
+            words[launch->again.word] = 1;
+            status = queue_launch(queue, launch->function, launch->again.blocks, launch->threads,
+                                  words, error);
+        }
     }
     context_leave(&visit);
     return status;

@@ -10,7 +10,7 @@
 #include "weft/view.h"
 
 typedef int32_t node_id; /* an index into the nodes; operands always come earlier */
-enum { NO_NODE = -1, NO_AXIS = -1, MAX_WINDOW_SIDE = 9, MAX_STACK = 16 };
+enum { NO_NODE = -1, NO_AXIS = -1, MAX_WINDOW_SIDE = 9, MAX_STACK = 16, MAX_BINS = 1 << 26 };
 
 struct shape {
     int64_t rank;
@@ -35,6 +35,7 @@ enum node_kind {
     NODE_SWEEP,     /* changes the length of `axis`; details: struct sweep_rule */
     NODE_REDUCE,    /* `combine` over the non-empty `axes`, which it drops: see below */
     NODE_SCAN,      /* inclusive `combine` in row-major order over `axes`; keeps the shape */
+    NODE_HISTOGRAM, /* see below */
     NODE_SCATTER    /* see below */
 };
 
@@ -47,6 +48,12 @@ enum node_kind {
  * MAX keep the operand's type, and so does MULTIPLY, whose operand is u64, i64 or f64. ARGMIN and
  * ARGMAX take i64 positions as a second operand, and give the smallest position among the extremes;
  * NaN is the most extreme.
+ *
+ * NODE_HISTOGRAM has operands (indices, weights) of one shape; the indices are u8, u16 or i32. Over
+ * `axes`, which it drops, it joins each weight by `combine` into one of `index` counters that start
+ * at 0, and leaves out other indices. ADD takes any integers, and wraps; MAX takes u32. The node is
+ * i64, and its last axis has the counters. Or a third operand, of i32 and the node's shape with a
+ * further axis of 2, gives each bin the sum of the counters from a first up to an end.
  *
  * NODE_SCATTER has rank 0 or 1, and operands (value, i64 position, u8 flag) of one shape. It holds
  * each flagged value at its position. Positions are distinct, those out of range are dropped, and

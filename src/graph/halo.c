@@ -173,6 +173,19 @@ static struct tiling of_gather(const struct walk *walk, const struct node *node)
     return indices;
 }
 
+/* Its ranges have the node's axes, and not those of its elements. */
+static struct tiling of_histogram(const struct walk *walk, const struct node *node)
+{
+    struct tiling source = joined(walk, node, node->operands, 2);
+    struct tiling ranges = joined(walk, node, node->operands + 2, 1);
+    if (source.state == UNTILEABLE || ranges.state == UNTILEABLE)
+        return source.state == UNTILEABLE ? source : ranges;
+    source = source.state == CUT ? of_reduce(node, source) : varying(node, ~0U);
+    bool is_placed =
+        ranges.state == CUT || (source.state == CUT && ranges.varies & axis_bit(source.axis));
+    return is_placed ? untileable(node) : source;
+}
+
 static struct tiling of_pattern(const struct walk *walk, const struct node *node)
 {
     const struct node *operand = &walk->graph->nodes[node->operands[0]];
@@ -216,6 +229,8 @@ static struct tiling tiling_of(struct walk *walk, const struct node *node)
         return of_position(walk, node);
     case NODE_STACK:
         return of_stack(walk, node);
+    case NODE_HISTOGRAM:
+        return of_histogram(walk, node);
     case NODE_GATHER:
         return of_gather(walk, node);
     default:

@@ -307,6 +307,31 @@ node_id node_scan(weft_pipeline *pipeline, node_id x, enum scalar_type type, enu
     return add_node(pipeline, &node);
 }
 
+node_id node_histogram(weft_pipeline *pipeline, struct histogram histogram)
+{
+    struct shape elements = node_shape(pipeline, histogram.indices);
+    struct shape groups = shape_without(&elements, histogram.axes);
+    if (groups.rank == WEFT_MAX_RANK)
+        step_fail(pipeline, WEFT_OVER_LIMIT, "the result has more than %d axes", WEFT_MAX_RANK);
+    if (histogram.weights == NO_NODE)
+        histogram.weights = node_literal(pipeline, SCALAR_u8, &elements, (union scalar){1});
+    if (!pipeline_ok(pipeline))
+        return NO_NODE;
+    int64_t bins = histogram.ranges == NO_NODE
+                       ? histogram.counters
+                       : node_shape(pipeline, histogram.ranges).sizes[groups.rank];
+    struct node node;
+    begin_over(pipeline, &node, NODE_HISTOGRAM, SCALAR_i64,
+               as_index(pipeline, histogram.indices, histogram.counters));
+    node.operands[1] = histogram.weights;
+    node.operands[2] = histogram.ranges;
+    node.combine = histogram.combine;
+    node.axes = histogram.axes;
+    node.index = histogram.counters;
+    node.shape = shape_with(&groups, (int)groups.rank, bins, '_');
+    return add_node(pipeline, &node);
+}
+
 node_id node_scatter(weft_pipeline *pipeline, node_id x, node_id positions, node_id flags,
                      const struct shape *shape)
 {

@@ -60,6 +60,17 @@ node_id node_reduce(weft_pipeline *pipeline, node_id x, node_id positions, enum 
                     enum combine combine, uint32_t axes);
 node_id node_scan(weft_pipeline *pipeline, node_id x, enum scalar_type type, enum combine combine,
                   uint32_t axes);
+
+struct histogram {
+    node_id indices; /* integers of any type, with some elements */
+    node_id weights; /* NO_NODE to count */
+    node_id ranges;  /* NO_NODE for a bin a counter. Each range is added up in a loop */
+    enum combine combine;
+    uint32_t axes;
+    int32_t counters; /* 1 to MAX_BINS */
+};
+
+node_id node_histogram(weft_pipeline *pipeline, struct histogram histogram);
 node_id node_scatter(weft_pipeline *pipeline, node_id x, node_id positions, node_id flags,
                      const struct shape *shape);
 

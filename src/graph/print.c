@@ -73,6 +73,7 @@ static void print_details(const struct graph *graph, const struct node *node, FI
         break;
     case NODE_REDUCE:
     case NODE_SCAN:
+    case NODE_HISTOGRAM:
         fprintf(out, " %s axes %#x", combine_name(node->combine), node->axes);
         break;
     default:
@@ -82,10 +83,10 @@ static void print_details(const struct graph *graph, const struct node *node, FI
 
 void graph_print(const struct graph *graph, FILE *out)
 {
-    static const char *const kind_names[] = {"input", "table",   "literal", "parameter", "position",
-                                             "map",   "convert", "wrap",    "gather",    "index",
-                                             "stack", "reshape", "window",  "sweep",     "reduce",
-                                             "scan",  "scatter"};
+    static const char *const kind_names[] = {
+        "input",   "table", "literal", "parameter", "position",  "map",
+        "convert", "wrap",  "gather",  "index",     "stack",     "reshape",
+        "window",  "sweep", "reduce",  "scan",      "histogram", "scatter"};
     for (node_id id = 0; id < graph->node_count; id++) {
         const struct node *node = &graph->nodes[id];
         fprintf(out, "%%%d %s:%s = %s", id, scalar_name(node->type), shape_text(&node->shape).text,

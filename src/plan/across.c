@@ -18,7 +18,7 @@ static bool can_go_across(const struct stage *stage)
             if (layer->accesses[k].item.mixed)
                 return false;
     }
-    return stage->kind != STAGE_MAP && stage->group_rank > 0;
+    return (stage->kind == STAGE_REDUCE || stage->kind == STAGE_SCAN) && stage->group_rank > 0;
 }
 
 /* Bytes of cache lines that the body's accesses go through for one step along the axis. */

@@ -78,7 +78,11 @@ void sink_choose_domain(const struct planner *planner, struct sink *sink)
         sink->total == NO_NODE ? nullptr : planned_node(planner, sink->total);
     uint32_t inner = total ? total->axes : (1U << shape->rank) - 1;
     sink->domain = (struct domain){.kind = STAGE_MAP};
-    if (total)
+    if (total && total->kind == NODE_HISTOGRAM)
+        sink->domain = (struct domain){.kind = STAGE_HISTOGRAM,
+                                       .counters = total->index,
+                                       .bins = total->shape.sizes[total->shape.rank - 1]};
+    else if (total)
         sink->domain.kind = total->kind == NODE_SCAN ? STAGE_SCAN : STAGE_REDUCE;
 
     int unrolled = sink->rolled ? NO_AXIS : short_axis(shape);

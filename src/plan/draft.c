@@ -26,6 +26,8 @@ void draft_begin(struct draft *draft, const struct domain *domain)
     struct range y = {0, domain->sizes[domain->rank - 2]};
     struct range x = {0, domain->sizes[domain->rank - 1]};
     draft_add_layer(draft, LAYER_BODY, y, x);
+    if (domain->kind == STAGE_HISTOGRAM)
+        x.end = domain->bins;
     if (domain->kind != STAGE_MAP)
         draft_add_layer(draft, LAYER_FINISH, y, x);
 }

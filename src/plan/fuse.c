@@ -15,7 +15,8 @@ struct company {
 /* A reduction's body can store a map as it goes. */
 static bool join_domains(struct domain *into, const struct domain *other)
 {
-    if (into->rank != other->rank ||
+    if (into->rank != other->rank || into->counters != other->counters ||
+        into->bins != other->bins ||
         memcmp(into->sizes, other->sizes, (size_t)into->rank * sizeof into->sizes[0]) != 0)
         return false;
     if (into->kind == STAGE_MAP && other->kind == STAGE_REDUCE)

@@ -180,6 +180,7 @@ static int32_t lower_pattern(struct draft *draft, struct context context, node_i
         return lower_sweep(draft, context, id);
     case NODE_REDUCE:
     case NODE_SCAN:
+    case NODE_HISTOGRAM:
         return lower_total(draft, context, id);
     default:
         context.barrier = id;
@@ -234,7 +235,8 @@ static void lower_store(struct draft *draft, struct context context)
 
 static uint32_t reduced_axes(const struct draft *draft, const struct sink *sink)
 {
-    return sink->domain.kind == STAGE_REDUCE ? planned_node(draft->planner, sink->total)->axes : 0;
+    bool drops = sink->domain.kind == STAGE_REDUCE || sink->domain.kind == STAGE_HISTOGRAM;
+    return drops ? planned_node(draft->planner, sink->total)->axes : 0;
 }
 
 /* Where the sink's element at that place in the block is evaluated. */
@@ -244,7 +246,8 @@ static struct mapping mapping_of_sink(const struct draft *draft, const struct si
     uint32_t dropped = reduced_axes(draft, sink);
     struct block block = block_of(&draft->domain, sink);
     struct mapping mapping = {};
-    for (int axis = 0, kept = 0; axis < sink_body_shape(draft->planner, sink)->rank; axis++) {
+    int kept = 0;
+    for (int axis = 0; axis < sink_body_shape(draft->planner, sink)->rank; axis++) {
         if (dropped >> axis & 1)
             continue;
         struct coordinate *coordinate = &mapping.of[kept++];
@@ -256,6 +259,8 @@ static struct mapping mapping_of_sink(const struct draft *draft, const struct si
         else if (coordinate->axis == draft->domain.rank - 2)
             coordinate_follow(coordinate, (struct link){block.height, place.height});
     }
+    if (sink->domain.kind == STAGE_HISTOGRAM)
+        mapping.of[kept].axis = draft->domain.rank - 1;
     return mapping;
 }
 

@@ -8,6 +8,9 @@ static bool may_read_neighbours(struct draft *draft, struct context context, nod
 {
     if (draft->domain.kind == STAGE_SCAN)
         draft_block(draft, context, id, "a scan cannot share a pass with a window or a resampling");
+    else if (draft->domain.kind == STAGE_HISTOGRAM)
+        draft_block(draft, context, id,
+                    "a histogram cannot share a pass with a window or a resampling");
     else if (draft->layers[context.layer].layer.kind == LAYER_FINISH)
         draft_block(draft, context, id, "it meets the result of a reduction");
     return draft->verdict == FITS;

@@ -1,4 +1,4 @@
-/* Reductions and scans: the body feeds an accumulator, and the finish reads it. */
+/* Reductions, scans and histograms: the body feeds an accumulator, and the finish reads it. */
 #include <string.h>
 
 #include "plan/draft.h"
@@ -99,8 +99,27 @@ static bool same_domain(const struct planner *planner, const struct node *a, con
 {
     const struct shape *of_a = &planned_node(planner, a->operands[0])->shape;
     const struct shape *of_b = &planned_node(planner, b->operands[0])->shape;
-    return a->kind == b->kind && a->axes == b->axes && of_a->rank == of_b->rank &&
+    return a->kind == b->kind && a->axes == b->axes && a->index == b->index &&
+           shape_length(&a->shape) == shape_length(&b->shape) && of_a->rank == of_b->rank &&
            memcmp(of_a->sizes, of_b->sizes, (size_t)of_a->rank * sizeof of_a->sizes[0]) == 0;
+}
+
+static bool only_counts(const struct planner *planner, const struct node *node)
+{
+    if (node->kind != NODE_HISTOGRAM || node->combine != COMBINE_ADD)
+        return false;
+    const struct node *weights = planned_node(planner, node->operands[1]);
+    return weights->kind == NODE_LITERAL && weights->literal.bits == 1;
+}
+
+/* The first (0) or the end (1) of the counters that make up a histogram's bin. */
+static int32_t lower_range(struct draft *draft, struct context context, const struct node *node,
+                           int side)
+{
+    struct mapping mapping = draft->mappings[context.mapping];
+    mapping.of[node->shape.rank] = (struct coordinate){.axis = NO_AXIS, .fixed = side};
+    return lower(draft, context_beneath(draft, context, node->operands[2], &mapping),
+                 node->operands[2]);
 }
 
 /* An unrolled axis that is reduced feeds the accumulator once for each channel. */
@@ -127,7 +146,8 @@ static struct feeds lower_feeds(struct draft *draft, struct context context,
             channel->fixed = i;
         int32_t *lowered[] = {&feeds.values[i], &feeds.positions[i]};
         for (int k = 0; k < 2; k++) {
-            node_id operand = node->operands[k];
+            node_id operand =
+                k == 1 && only_counts(draft->planner, node) ? NO_NODE : node->operands[k];
             *lowered[k] =
                 operand == NO_NODE
                     ? -1
@@ -181,5 +201,7 @@ int32_t lower_total(struct draft *draft, struct context context, node_id id)
     struct instruction total = instruction_of(DO_TOTAL, node->type);
     total.source = find_or_add_accumulator(
         draft, (struct accumulator){node->combine, source->type, node->type}, &feeds);
+    for (int side = 0; side < 2 && node->operands[2] != NO_NODE; side++)
+        total.operands[side] = lower_range(draft, context, node, side);
     return draft_emit(draft, FINISH, &total);
 }

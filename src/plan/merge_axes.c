@@ -17,6 +17,12 @@ static bool walks_as_one(const struct access *access, int outer, const struct do
            terms[0].stride == terms[1].stride * inner_size;
 }
 
+/* A histogram's finish has its bins for x, and no other axis beyond the groups'. */
+static bool runs_over_bins(const struct draft *draft, int32_t layer)
+{
+    return draft->domain.kind == STAGE_HISTOGRAM && layer == FINISH;
+}
+
 static bool may_drop(const struct draft *draft, int axis)
 {
     if (draft->domain.sizes[axis] == 1)
@@ -25,6 +31,8 @@ static bool may_drop(const struct draft *draft, int axis)
         return false;
     for (int32_t i = 0; i < draft->layer_count; i++) {
         const struct layer *layer = &draft->layers[i].layer;
+        if (runs_over_bins(draft, i) && axis >= draft->domain.group_rank)
+            continue;
         for (int32_t k = 0; k < layer->access_count; k++)
             if (!walks_as_one(&layer->accesses[k], axis, &draft->domain))
                 return false;
@@ -74,6 +82,7 @@ void draft_merge_axes(struct draft *draft)
     }
     for (int32_t i = 0; i < draft->layer_count; i++) {
         draft->layers[i].layer.y.end = domain->sizes[domain->rank - 2];
-        draft->layers[i].layer.x.end = domain->sizes[domain->rank - 1];
+        if (!runs_over_bins(draft, i))
+            draft->layers[i].layer.x.end = domain->sizes[domain->rank - 1];
     }
 }

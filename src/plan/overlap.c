@@ -51,7 +51,7 @@ static bool works_in_place(struct stage *stage, int32_t input, int32_t output, b
 {
     int32_t writer = find_layer(stage, output);
     const struct access *store = find_access(&stage->layers[writer], output);
-    if (stage->kind == STAGE_REDUCE && writer == stage->finish)
+    if (stage->kind != STAGE_SCAN && writer == stage->finish)
         return false;
     for (int32_t i = 0; i < stage->layer_count; i++) {
         const struct layer *layer = &stage->layers[i];

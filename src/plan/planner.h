@@ -23,6 +23,7 @@ struct domain {
     enum stage_kind kind;
     int32_t rank, group_rank;
     int64_t sizes[STAGE_RANK];
+    int64_t counters, bins; /* of a histogram */
 };
 
 struct sink {
@@ -31,7 +32,7 @@ struct sink {
     bool copied; /* read from its temporary after all else, because it overlaps an input */
     int32_t level;
     /* What drafts have found out. Axes are those of sink_body_shape. */
-    node_id total; /* the reduction or scan that it finishes */
+    node_id total; /* the reduction, scan or histogram that it finishes */
     int32_t y_axis, x_axis;
     bool rolled; /* channels are an axis of the domain */
     /* Set by sink_choose_domain. */

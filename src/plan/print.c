@@ -25,7 +25,7 @@ static int64_t bytes_moved(const struct schedule *schedule, const struct stage *
 
 static void print_patterns(const struct stage *stage, FILE *out)
 {
-    static const char *const kinds[] = {"map", "reduce", "scan"};
+    static const char *const kinds[] = {"map", "reduce", "scan", "histogram"};
     for (int32_t i = 0; i < stage->layer_count; i++) {
         if (stage->layers[i].kind == LAYER_WINDOWED)
             fputs("window, ", out);

@@ -173,6 +173,8 @@ void draft_seal(struct draft *draft, struct stage *stage)
         .kind = domain->kind,
         .rank = domain->rank,
         .group_rank = domain->group_rank,
+        .counters = domain->counters,
+        .bins = domain->bins,
         .layer_count = draft->layer_count,
         .accumulator_count = draft->accumulator_count,
         .body = place[BODY],

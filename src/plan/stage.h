@@ -162,7 +162,8 @@ enum layer_kind {
     LAYER_SWEPT,
     LAYER_BODY,
     /* After a reduction, runs once a group, with its other coordinates 0. After a scan, runs at
-     * every point. Holds no window or sweep. */
+     * every point; after a histogram, with x at each bin of each group. Holds no window or sweep.
+     */
     LAYER_FINISH
 };
 
@@ -193,7 +194,11 @@ struct accumulator {
 enum stage_kind {
     STAGE_MAP,
     STAGE_REDUCE, /* the body may store too, and may feed one accumulator several times */
-    STAGE_SCAN /* in row-major order; only a body that feeds each accumulator once, and a finish */
+    STAGE_SCAN, /* in row-major order; only a body that feeds each accumulator once, and a finish */
+    /* Only a body, which stores nothing, and a finish. An accumulator is a row of counters: it
+     * takes an index and perhaps a weight. A total is the counter at x or, with two operands, the
+     * sum of the counters in that range. */
+    STAGE_HISTOGRAM
 };
 
 struct stage {
@@ -201,6 +206,7 @@ struct stage {
     int32_t rank;              /* at least 2 */
     int32_t group_rank;        /* this many leading axes, never y or x, have totals of their own */
     int64_t sizes[STAGE_RANK]; /* none is 0 */
+    int64_t counters, bins;    /* of a histogram: in each accumulator, and the finish's width */
     int32_t layer_count, accumulator_count;
     int32_t body, finish; /* layers; no finish is -1 */
     struct layer *layers; /* each after those that it reads */

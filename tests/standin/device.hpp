@@ -140,6 +140,20 @@ inline unsigned atomicAdd(unsigned *place, unsigned value)
     return old;
 }
 
+inline unsigned atomicMax(unsigned *place, unsigned value)
+{
+    unsigned old = *place;
+    *place = old > value ? old : value;
+    return old;
+}
+
+inline unsigned atomicCAS(unsigned *place, unsigned expected, unsigned value)
+{
+    unsigned old = *place;
+    *place = old == expected ? value : old;
+    return old;
+}
+
 inline unsigned atomicInc(unsigned *place, unsigned last)
 {
     unsigned old = *place;

@@ -6,7 +6,7 @@
 
 static weft_status make_counters(struct queue *queue, weft_error *error)
 {
-    const uint32_t zeros[STREAM_COUNTERS] = {};
+    static const uint32_t zeros[STREAM_COUNTERS];
     return memory_with_bytes(queue->context, zeros, sizeof zeros, &queue->counters, error);
 }
 

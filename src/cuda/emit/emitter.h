@@ -74,9 +74,18 @@ void emit_totals(struct emitter *emitter);
 int64_t totals_size(const struct stage *stage);
 /* The statement with which the body's instruction `index`, a DO_ACCUMULATE, keeps its operands. */
 void emit_feed(struct emitter *emitter, int32_t index);
-/* The body's `results`, accumulate and extended. */
+/* The body's `results`, then its accumulate and extended, or its count. */
 void emit_feeding(struct emitter *emitter);
 void emit_total(struct emitter *emitter, const struct instruction *total);
+
+/* histogram.c */
+int histogram_warps(const struct geometry *geometry);
+void emit_counter_words(struct emitter *emitter);
+/* The rest of the stage's struct, and its launch. */
+void plan_histogram(struct emitter *emitter, int64_t blocks_in_group);
+/* The body's count. */
+void emit_counting(struct emitter *emitter);
+void emit_bin(struct emitter *emitter, const struct instruction *total);
 
 /* layer.c */
 bool is_elementary(enum primitive primitive);

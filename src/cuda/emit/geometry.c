@@ -169,7 +169,9 @@ static void fit_block(struct geometry *geometry, const struct stage *stage, int 
     set_layers(geometry, stage, points);
     geometry->warps = 1;
     count_pieces(geometry, stage);
-    if (!suits_lone_warps(geometry, stage))
+    if (stage->kind == STAGE_HISTOGRAM)
+        geometry->warps = histogram_warps(geometry);
+    else if (!suits_lone_warps(geometry, stage))
         geometry->warps = 8;
 }
 

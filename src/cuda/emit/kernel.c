@@ -6,13 +6,20 @@
 #include "cuda/emit/emitter.h"
 #include "plan/across.h"
 
-enum { MOST_BLOCKS = 1 << 30, REDUCTION_SCRATCH = 512 << 10 };
+enum { MOST_BLOCKS = 1 << 30, REDUCTION_SCRATCH = 512 << 10, SHARED_GROUPS = 1024 };
 
 static const char *skeleton_of(const struct emitter *emitter)
 {
-    static const char *const names[] = {
-        [STAGE_MAP] = "map", [STAGE_REDUCE] = "reduce", [STAGE_SCAN] = "scan"};
+    static const char *const names[] = {[STAGE_MAP] = "map",
+                                        [STAGE_REDUCE] = "reduce",
+                                        [STAGE_SCAN] = "scan",
+                                        [STAGE_HISTOGRAM] = "histogram"};
     return emitter->geometry.across ? "across" : names[emitter->stage->kind];
+}
+
+static bool has_totals(const struct stage *stage)
+{
+    return stage->kind == STAGE_REDUCE || stage->kind == STAGE_SCAN;
 }
 
 static void emit_scratch(struct emitter *emitter, const char *name, enum patch_kind kind,
@@ -34,12 +41,13 @@ static void plan_reduction(struct emitter *emitter, int64_t blocks)
     int64_t slot =
         round_up(totals_size(emitter->stage), 8) * (geometry->across ? geometry->width : 1);
     /* A group is shared only when it gets two blocks or more, so the counters suffice. */
-    int64_t sharing = smaller((int64_t)2 * STREAM_COUNTERS, REDUCTION_SCRATCH / slot);
+    int64_t sharing = smaller((int64_t)2 * SHARED_GROUPS, REDUCTION_SCRATCH / slot);
     sharing = geometry->warps > 1 ? smaller(sharing, blocks) : 0;
     kernel->blocks = (int32_t)larger(sharing, smaller(geometry->groups, MOST_BLOCKS));
     kernel->blocks = at_most_resident(emitter, kernel->blocks);
     kernel->scratch_size = sharing > geometry->groups ? sharing * slot : 0;
     emit_scratch(emitter, "scratch", PATCH_SCRATCH, 0);
+    kernel->counters_size = SHARED_GROUPS * (int64_t)sizeof(u32);
     emit_scratch(emitter, "counters", PATCH_COUNTERS, 0);
 }
 
@@ -93,15 +101,19 @@ static void emit_stage(struct emitter *emitter)
     emit(emitter, "    static constexpr bool ONE_ROUND = %d;\n",
          stage->kind == STAGE_MAP && !geometry->wide);
     if (stage->kind != STAGE_MAP) {
-        emit(emitter, "    typedef layer%d finish;\n    typedef ::totals totals;\n", stage->finish);
+        emit(emitter, "    typedef layer%d finish;\n", stage->finish);
         emit_number(emitter, "groups", geometry->groups);
     }
+    if (has_totals(stage))
+        emit(emitter, "    typedef ::totals totals;\n");
     if (geometry->across)
         emit(emitter, "    static constexpr bool SCANS = %d;\n", stage->kind == STAGE_SCAN);
     if (stage->kind == STAGE_REDUCE || geometry->across)
         plan_reduction(emitter, blocks * geometry->groups);
     else if (stage->kind == STAGE_SCAN)
         plan_scan(emitter);
+    else if (stage->kind == STAGE_HISTOGRAM)
+        plan_histogram(emitter, blocks);
     emit(emitter, "};\n\n");
 }
 
@@ -110,7 +122,7 @@ static void emit_body(struct emitter *emitter)
     const struct stage *stage = emitter->stage;
     for (int axis = 0; axis < stage->rank; axis++)
         add_word(emitter, stage->sizes[axis]);
-    if (stage->kind != STAGE_MAP)
+    if (has_totals(stage))
         emit_totals(emitter);
     for (int32_t i = 0; i < stage->layer_count; i++)
         emit_layer(emitter, i);
@@ -130,6 +142,8 @@ static void emit_head(struct emitter *emitter)
          geometry->wide ? "i64" : "i32");
     emit(emitter, "constexpr int RANK = %d, WARPS = %d, WARP_BYTES = %d;\n", emitter->stage->rank,
          geometry->warps, (int)round_up(geometry->warp_bytes, 16));
+    if (emitter->stage->kind == STAGE_HISTOGRAM)
+        emit_counter_words(emitter);
     emit(emitter, "struct arguments { u64 words[%d]; };\n\n", emitter->kernel->word_count);
     const char *const needed[] = {"store",
                                   geometry->tiled ? "tile" : "walk",

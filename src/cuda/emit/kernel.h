@@ -6,13 +6,13 @@
 
 #define KERNEL_NAME "weft_stage"
 
-enum { MAX_ARGUMENT_WORDS = 512, STREAM_COUNTERS = 1024 };
+enum { MAX_ARGUMENT_WORDS = 512, STREAM_COUNTERS = 8 << 10 };
 
 enum patch_kind {
     PATCH_BUFFER,    /* add the address of buffer `source` to the word */
     PATCH_PARAMETER, /* the bits of parameter `source` */
     PATCH_SCRATCH,   /* add the address of the back end's scratch */
-    PATCH_COUNTERS /* the address of STREAM_COUNTERS u32 that are 0, and that the kernel leaves 0 */
+    PATCH_COUNTERS   /* the address of STREAM_COUNTERS u32 that are 0, and that it leaves 0 */
 };
 
 struct patch {
@@ -29,8 +29,13 @@ struct kernel {
     struct patch patches[MAX_ARGUMENT_WORDS];
     int32_t threads;
     int32_t blocks;
-    int64_t scratch_size; /* a stage's scratch is free again when it ends */
-    int64_t cleared_size; /* this much of the scratch must be zeroed before each launch */
+    int64_t scratch_size;  /* a stage's scratch is free again when it ends */
+    int64_t cleared_size;  /* this much of the scratch must be zeroed before each launch */
+    int64_t counters_size; /* the bytes of the counters that it uses */
+    /* With any blocks, it is launched a second time, with that word set to 1. */
+    struct second_launch {
+        int32_t blocks, word;
+    } again;
 };
 
 /* `resident` is how many of the kernel's blocks the device holds at once, or 0 if that is not known

@@ -238,8 +238,12 @@ void emit_feeding(struct emitter *emitter)
                      scalar_name(body->instructions[feed->operands[k]].type), i, k);
         }
     }
-    emit(emitter,
-         "    };\n    DEVICE void accumulate(totals &t, const point &p, const results &r) {\n");
+    emit(emitter, "    };\n");
+    if (stage->kind == STAGE_HISTOGRAM) {
+        emit_counting(emitter);
+        return;
+    }
+    emit(emitter, "    DEVICE void accumulate(totals &t, const point &p, const results &r) {\n");
     for (int32_t i = 0; i < stage->accumulator_count; i++)
         if (sums_narrow(&stage->accumulators[i]))
             emit(emitter, "        i32 sum%d = 0;\n", i);
@@ -264,7 +268,10 @@ void emit_feeding(struct emitter *emitter)
 
 void emit_total(struct emitter *emitter, const struct instruction *total)
 {
-    emit(emitter, "context[i].%s%d",
-         finds_position(&emitter->stage->accumulators[total->source]) ? "position" : "value",
-         total->source);
+    if (emitter->stage->kind == STAGE_HISTOGRAM)
+        emit_bin(emitter, total);
+    else
+        emit(emitter, "context[i].%s%d",
+             finds_position(&emitter->stage->accumulators[total->source]) ? "position" : "value",
+             total->source);
 }
