@@ -13,6 +13,7 @@
 #include "weft/geometry.h"
 #include "weft/layout.h"
 #include "weft/logic.h"
+#include "weft/lookup.h"
 #include "weft/options.h"
 #include "weft/parallel.h"
 #include "weft/pipeline.h"

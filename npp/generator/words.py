@@ -151,7 +151,9 @@ def word_of(kind: str, modifiers: Modifiers) -> Word:
         case "coi":
             return make_word(kind, ["int @"], {"count": colors_of(modifiers.name.layouts[0])})
         case "host":
-            return make_word(kind, [f"{c_type(modifiers.type('size_t'))} *@"])
+            count = modifiers.take(r"\d")
+            pointer = f"{c_type(modifiers.type('size_t'))} *@"
+            return make_word(kind, [f"{pointer}[{count}]" if count else pointer])
         case "scratch":
             return make_word(kind, [f"{c_type(modifiers.type('8u'))} *@"])
         case _ if kind in PLAIN:

@@ -30,6 +30,7 @@ extern const weft_operation *const conversion_family[];
 extern const weft_operation *const layout_family[];
 extern const weft_operation *const alpha_family[];
 extern const weft_operation *const color_family[];
+extern const weft_operation *const lookup_family[];
 extern const weft_operation *const video_family[];
 extern const weft_operation *const filter_family[];
 extern const weft_operation *const geometry_family[];

@@ -1,4 +1,4 @@
-/* Random steps that rearrange channels, move pixels or composite them. */
+/* Random steps that rearrange channels, move pixels, composite them or look them up. */
 #include "random/draft.h"
 
 static int64_t channel_count(const weft_view *layout)
@@ -51,9 +51,8 @@ static bool is_image(const struct draft *draft)
 
 static bool fill(struct draft *draft)
 {
-    int64_t count = channel_count(&draft->layout);
     put_constant(draft, ", ", is_float(draft->layout.type));
-    put_option(draft, count == 2 || count == 4 ? 50 : 0, "keep_alpha", "true");
+    put_keep_alpha(draft);
     return draft->layout.rank > 1 || length_of(&draft->layout) > 1;
 }
 
@@ -153,6 +152,65 @@ static bool color_key(struct draft *draft)
     return true;
 }
 
+/* Writes a new table, which has no columns if `columns` is 0. */
+static void put_table(struct draft *draft, weft_type type, int64_t entries, int64_t columns)
+{
+    weft_view table = {.type = type, .rank = columns ? 2 : 1, .shape = {entries, columns}};
+    put(draft, ", v%d", new_input(draft, &table));
+}
+
+static bool lookup(struct draft *draft)
+{
+    int64_t count = channel_count(&draft->layout);
+    if (is_float(draft->layout.type) || is_complex(draft->layout.type) || count == 0)
+        return false;
+    int64_t columns = count > 1 ? count : can_gain_channels(draft) ? between(draft, 1, 4) : 0;
+    if (chance(draft, 20))
+        put_one_of(draft, ", ", "[1,0] [3,1,4,1,5,9,2,6] [-1,300,70000]");
+    else
+        put_table(draft, any_real_type(draft), chance(draft, 50) ? 256 : awkward_size(draft, 600),
+                  chance(draft, 50) ? columns : 0);
+    put_option(draft, 20, "type", "u8 i16 f32");
+    if (count > 2)
+        put_keep_alpha(draft);
+    return true;
+}
+
+static bool interp(struct draft *draft)
+{
+    if (is_complex(draft->layout.type) || draft->layout.type == WEFT_BOOL || channel_count(&draft->layout) == 0)
+        return false;
+    int count = between(draft, 1, chance(draft, 70) ? 6 : LONGEST_LIST);
+    int step = (weft_type_size(draft->layout.type) == 1 || chance(draft, 50) ? 300 : 60000) / count;
+    for (int i = 0, level = -step; i < count; i++) {
+        level += chance(draft, 10) ? 0 : between(draft, step / 4, step);
+        put(draft, "%s%d", i ? ", " : ", [", level);
+    }
+    put(draft, "]");
+    put_table(draft, chance(draft, 70) ? draft->layout.type : any_real_type(draft), count,
+              chance(draft, 40) ? channel_count(&draft->layout) : 0);
+    put_option(draft, 80, "curve", "linear step cubic");
+    put_option(draft, 40, "keep_outside", "true");
+    put_option(draft, 25, "type", "u8 i16 i32 f32 f64");
+    put_option(draft, 30, "rounding", "even away zero");
+    put_option(draft, 20, "round_rise", "true");
+    put_keep_alpha(draft);
+    return true;
+}
+
+static bool lookup3d(struct draft *draft)
+{
+    int64_t count = channel_count(&draft->layout);
+    if (!is_real_image(draft) || (count != 3 && count != 4))
+        return false;
+    weft_view cube = {.type = chance(draft, 50) ? WEFT_U8 : any_real_type(draft), .rank = 4};
+    for (int axis = 0; axis < cube.rank; axis++)
+        cube.shape[axis] = between(draft, axis < 3 ? 2 : 1, 5);
+    put(draft, ", v%d%s", new_input(draft, &cube), count == 4 ? ", keep_alpha=true" : "");
+    put_option(draft, 25, "type", "u8 i32 f32");
+    return true;
+}
+
 const struct writer pixel_writers[] = {{"channels", 3, channels},
                                        {"merge", 3, merge},
                                        {"fill", 1, fill},
@@ -162,4 +220,4 @@ const struct writer pixel_writers[] = {{"channels", 3, channels},
                                        {"premultiply", 1, premultiply},
                                        {"unpremultiply", 1, premultiply},
                                        {"color_key", 1, color_key},
-                                       {nullptr}};
+                                       {"lookup", 2, lookup}, {"interp", 2, interp}, {"lookup3d", 1, lookup3d}, {nullptr}};

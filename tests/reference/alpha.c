@@ -1,33 +1,6 @@
 #include <string.h>
 
-#include "reference/judge.h"
-
-static real opaque_of(weft_type type)
-{
-    return is_float(type) ? 1 : highest(type);
-}
-
-static int64_t channels_of(const weft_view *view)
-{
-    int axis = axis_of(view, 'C');
-    return axis < 0 ? 1 : view->shape[axis];
-}
-
-/* The point's channel. */
-static int64_t channel_at(const weft_view *view, const struct point *point)
-{
-    int axis = axis_of(view, 'C');
-    return axis < 0 ? 0 : point->at[axis];
-}
-
-/* Another channel of the pixel at a point. */
-static real in_channel(const weft_view *view, const weft_view *layout, struct point point,
-                       int64_t channel)
-{
-    if (axis_of(layout, 'C') >= 0)
-        point.at[axis_of(layout, 'C')] = channel;
-    return number_at(view, &point, 0);
-}
+#include "reference/channels.h"
 
 /* An alpha that is given apart, repeated over the channels. */
 static real alpha_apart(const struct operand *alpha, const weft_view *layout,
@@ -43,14 +16,14 @@ static void premultiply(const struct call *call, struct verdict *verdict)
     const struct operand *given = option(call, "alpha");
     int64_t last = channels_of(x) - 1;
     bool divides = is_operation(call, "unpremultiply");
-    bool is_narrow = weft_type_size(x->type) == 1 || (x->type == WEFT_U16 && !divides);
+    bool is_narrow = !is_float(x->type) && weft_type_size(x->type) <= (divides ? 1 : 4);
     for (struct walk w = expect_layout(verdict, x); walk_next(&w);) {
         real color = number_at(x, &w.point, 0);
         real alpha =
             is_given(given) ? alpha_apart(given, x, &w.point) : in_channel(x, x, w.point, last);
-        real value = !divides     ? color * alpha / opaque_of(x->type)
+        real value = !divides     ? color * alpha / white_of(x->type)
                      : alpha == 0 ? 0
-                                  : color * opaque_of(x->type) / alpha;
+                                  : color * white_of(x->type) / alpha;
         if (!is_given(given) && channel_at(x, &w.point) == last)
             expect_exactly(verdict, &w.point, 0, color);
         else if (is_narrow && alpha == nearest(x->type, alpha))
@@ -92,7 +65,7 @@ static void expect_composite(const struct call *call, struct verdict *verdict,
 {
     weft_type type = verdict->result->type;
     const char *regions = regions_of(option(call, "mode")->word);
-    real opaque = opaque_of(type);
+    real opaque = white_of(type);
     real color = 0, color_size = 0, alpha = 0, alpha_size = 0;
     for (int i = 0; i < 2; i++) {
         real other = layers[1 - i].alpha;
@@ -130,7 +103,7 @@ static bool is_tame(weft_type type, real alpha)
 {
     if (is_float(type))
         return alpha == 0 || (fabsl(alpha) > 1e-9L && fabsl(alpha) < 1e9L);
-    return weft_type_size(type) < 8 || alpha < 0.5L * opaque_of(type);
+    return weft_type_size(type) < 8 || alpha < 0.5L * white_of(type);
 }
 
 static void composite(const struct call *call, struct verdict *verdict)
@@ -150,7 +123,7 @@ static void composite(const struct call *call, struct verdict *verdict)
         struct sample layers[2] = {{is_alpha ? 0 : number_at(x, &w.point, 0),
                                     is_given(alpha) ? alpha_apart(alpha, &layout, &w.point)
                                                     : in_channel(x, x, w.point, colors)},
-                                   {number_at(&behind, &w.point, 0), opaque_of(x->type)}};
+                                   {number_at(&behind, &w.point, 0), white_of(x->type)}};
         if (channels > colors)
             layers[1].alpha = in_channel(&behind, &layout, w.point, colors);
         else if (is_given(backdrop_alpha))

@@ -42,7 +42,7 @@ static void expect_rounded(struct verdict *verdict, const struct point *point, r
                        whole(value + tolerance, rounding));
 }
 
-static weft_rounding rounding_of(const struct call *call)
+weft_rounding rounding_of(const struct call *call)
 {
     if (option_is(call, "rounding", "zero"))
         return WEFT_TOWARD_ZERO;

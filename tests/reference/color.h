@@ -16,6 +16,7 @@ struct pixel in_order(const struct call *call, struct pixel pixel);
 /* The layout with that many channels, on a new last axis if it has none. */
 weft_view with_channels(const weft_view *image, int count);
 
+weft_rounding rounding_of(const struct call *call);
 real white_of(weft_type type);
 /* The curve of sRGB, or else of BT.709, with white at 1. */
 real encoded(real light, bool srgb);

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "reference/judge.h"
+#include "reference/channels.h"
 
 static void copy(const struct call *call, struct verdict *verdict)
 {
@@ -185,9 +185,7 @@ static void shift(const struct call *call, struct verdict *verdict)
     const weft_view *x = &call->operands[0].view;
     real dx = number_in(&call->operands[1], 0), dy = number_in(&call->operands[2], 0);
     weft_type type = component_type(x->type);
-    weft_rounding rounding = option_is(call, "rounding", "away")   ? WEFT_TIES_AWAY
-                             : option_is(call, "rounding", "zero") ? WEFT_TOWARD_ZERO
-                                                                   : WEFT_TIES_TO_EVEN;
+    weft_rounding rounding = rounding_of(call);
     /* Sixteenths of 16-bit integers add up exactly. */
     int parts = !is_float(type) && fits_f32(type) ? 16 : 1;
     bool is_exact = dx * parts == floorl(dx * parts) && dy * parts == floorl(dy * parts);
@@ -226,29 +224,10 @@ static void channel(const struct call *call, struct verdict *verdict)
     expect_copy(verdict, &plane);
 }
 
-/* With `count` channels: in place of the view's own, or else last. */
-static weft_view with_channels(const weft_view *view, int64_t count)
-{
-    int axis = axis_of(view, 'C');
-    weft_view pixels = without_axis(view, axis);
-    return with_axis(&pixels, axis < 0 ? pixels.rank : axis, count, 'C');
-}
-
-/* The view with its channels on the layout's channel axis. */
-static weft_view channels_as_in(const weft_view *view, const weft_view *layout)
-{
-    int own = view->rank == layout->rank ? axis_of(view, 'C') : -1;
-    int axis = axis_of(layout, 'C');
-    weft_view pixels = without_axis(view, own);
-    weft_view moved = with_axis(&pixels, axis, own < 0 ? 1 : view->shape[own], 'C');
-    moved.strides[axis] = own < 0 ? 0 : view->strides[own];
-    return moved;
-}
-
 static void channels(const struct call *call, struct verdict *verdict)
 {
     const struct operand *order = &call->operands[1];
-    weft_view layout = with_channels(&call->operands[0].view, length_of(&order->view));
+    weft_view layout = with_channels(&call->operands[0].view, (int)length_of(&order->view));
     weft_view x = channels_as_in(&call->operands[0].view, &layout);
     weft_view values = spread(option(call, "value"), &layout);
     int axis = axis_of(&layout, 'C');
@@ -277,7 +256,7 @@ static void merge(const struct call *call, struct verdict *verdict)
     weft_view parts[4] = {};
     for (int i = 0; i < count; i++) {
         const struct operand *part = &call->operands[i];
-        weft_view constants = with_channels(lead, length_of(&part->view));
+        weft_view constants = with_channels(lead, (int)length_of(&part->view));
         parts[i] = part->is_text || part->view.rank < layout.rank - 1
                        ? spread(part, &constants)
                        : channels_as_in(&part->view, &layout);

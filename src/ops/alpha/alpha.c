@@ -1,30 +1,14 @@
 #include "weft/alpha.h"
 
 #include "ops/alpha/layer.h"
-#include "ops/number.h"
+#include "ops/arithmetic/integers.h"
 #include "ops/operand.h"
-
-/* Exact for u8 and u16: with n bits, t / (2^n - 1) is (t + (t >> n)) >> n once a half is added. */
-static node_id narrow_product(weft_pipeline *pipeline, node_id colors, node_id alpha)
-{
-    enum scalar_type type = node_type(pipeline, colors);
-    enum scalar_type wide = type == SCALAR_u8 ? SCALAR_u16 : SCALAR_u32;
-    int bits = 8 * scalar_size(type);
-    colors = node_wrap(pipeline, colors, wide);
-    alpha = node_wrap(pipeline, alpha, wide);
-    node_id product = node_map(pipeline, PRIMITIVE_multiply_add, colors, alpha,
-                               literal_like(pipeline, colors, ldexp(0.5, bits)));
-    product = node_binary(pipeline, PRIMITIVE_add, product,
-                          node_with_literal(pipeline, PRIMITIVE_shift_right, product, bits));
-    return node_wrap(pipeline, node_with_literal(pipeline, PRIMITIVE_shift_right, product, bits),
-                     type);
-}
 
 static node_id premultiplied(weft_pipeline *pipeline, node_id colors, node_id alpha)
 {
     enum scalar_type type = node_type(pipeline, colors);
-    if ((type == SCALAR_u8 || type == SCALAR_u16) && node_type(pipeline, alpha) == type)
-        return narrow_product(pipeline, colors, alpha);
+    if (!scalar_is_float(type) && node_type(pipeline, alpha) == type)
+ return integer_scaled_product(pipeline, colors, alpha, scalar_public_type(type), WEFT_TIES_TO_EVEN);
     alpha = node_convert(pipeline, alpha, working_float(type));
     if (!scalar_is_float(type))
         alpha = node_with_literal(pipeline, PRIMITIVE_multiply, alpha, 1 / opaque_level(type));

@@ -3,11 +3,6 @@
 #include "ops/number.h"
 #include "ops/operand.h"
 
-double opaque_level(enum scalar_type type)
-{
-    return scalar_is_float(type) ? 1 : (double)integer_interval(type).high;
-}
-
 node_id given_alpha(struct weft_call *call, int argument, node_id colors)
 {
     enum scalar_type own = node_type(call->pipeline, colors);

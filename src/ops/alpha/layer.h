@@ -3,6 +3,7 @@
 #define WEFT_OPS_ALPHA_LAYER_H
 
 #include "ops/channel_axis.h"
+#include "ops/color/pixels.h"
 
 struct alpha_layer {
     node_id colors; /* always with a channel axis */
@@ -10,8 +11,10 @@ struct alpha_layer {
     bool has_alpha_channel;
 };
 
-/* The alpha of an opaque pixel. */
-double opaque_level(enum scalar_type type);
+static inline double opaque_level(enum scalar_type type)
+{
+    return white_of(scalar_public_type(type));
+}
 
 /* The alpha at that argument, for the pixels of `colors`. */
 node_id given_alpha(struct weft_call *call, int argument, node_id colors);
