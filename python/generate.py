@@ -3,6 +3,7 @@
 Usage: generate.py EXTENSION FOLDER"""
 
 import importlib.util
+import itertools
 import keyword
 import sys
 import textwrap
@@ -54,6 +55,11 @@ class Parameter:
     def declaration(self) -> str:
         required = f"{identifier(self.name)}: {self.filled(KINDS[self.kind][0])}"
         return required if self.default is None else f"{required} | None = None"
+
+    def trials(self) -> list[Any]:
+        if self.default is not None:
+            return [None]
+        return [...] if self.kind == TAKES_VALUE else list(range(len(self.choices))) or [None]
 
     def documentation(self) -> str:
         default = "" if self.default is None else f" Default: {self.default}."
@@ -110,16 +116,28 @@ class Operation:
         )
 
 
-def result_of(core: Any, name: str, parameters: list[Parameter]) -> str:
-    """The table does not say which results have parts, so each operation is tried on an image."""
+def tried(core: Any, name: str, shape: tuple[int, ...], arguments: tuple[Any, ...]) -> str | None:
+    """The kind of result with an image in place of each `...`, or None if that is refused."""
     pipeline = core.new_pipeline()
-    image = core.input(pipeline, "image", (2, (4, 4), None, 0, (), core.ON_HOST, None), "")
-    needs_array = [each.kind == TAKES_VALUE and each.default is None for each in parameters]
+    image = core.input(pipeline, "image", (2, shape, None, 0, (), core.ON_HOST, None), "")
+    given = tuple(image if each is ... else each for each in arguments)
     try:
-        handle = core.apply(pipeline, name, tuple(image if each else None for each in needs_array))
+        handle = core.apply(pipeline, name, given)
     except ValueError:
-        return "Value"
+        return None
     return "Value" if core.describe(handle)[0] else "Parts"
+
+
+def result_of(core: Any, name: str, parameters: list[Parameter]) -> str:
+    """The table does not say which results have parts, so each operation is tried on images."""
+    kinds = {
+        tried(core, name, shape, arguments)
+        for arguments in itertools.product(*(each.trials() for each in parameters))
+        for shape in ((4, 4), (4, 4, 3))
+    }
+    if "Parts" not in kinds:
+        return "Value"
+    return "Any" if "Value" in kinds else "Parts"
 
 
 def read_table(extension: str) -> list[Operation]:

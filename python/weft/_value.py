@@ -300,11 +300,24 @@ def _operator(given: Any) -> Operator:
     return Operator(build)
 
 
+def _placed(name: str, arguments: tuple[Any, ...]) -> list[tuple[int, Any]]:
+    """Each argument's place. A video frame's planes go to the parameters that bear their names."""
+    placed = list(enumerate(arguments))
+    if not arguments or not isinstance(arguments[0], Parts):
+        return placed
+    places = {parameter.name: at for at, parameter in enumerate(PARAMETERS[name])}
+    first, *others = arguments[0]._fields
+    if "frame" not in places or not all(other in places for other in others):
+        return placed
+    planes = [(places[other], getattr(arguments[0], other)) for other in others]
+    return [(0, getattr(arguments[0], first)), *planes, *placed[1:]]
+
+
 def apply(name: str, *arguments: Any) -> Any:
     """Records an operation. Arguments that are None or left off take their defaults."""
     parameters = PARAMETERS[name]
     operands: list[object] = [None] * len(parameters)
-    for at, given in enumerate(arguments):
+    for at, given in _placed(name, arguments):
         if given is None:
             continue
         parameter = parameters[at]

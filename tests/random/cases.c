@@ -143,6 +143,7 @@ const struct directed_case block_cases[] = {
     {"a=u8:4x290x4", "from_yuv(a, yvyu, bt601, limited) | gray | sharpen"},
     {"y=u8:4x560 u=u8:4x140 v=u8:4x140", "from_yuv(y, i411, bt601, full, u=u, v=v)"},
     {"a=u8:4x290x4", "convert_yuv(a, yuyv, uyvy)"},
+    {"a=u32:3x90x4", "from_yuv(a, v210, bt709, limited, width=538)"},
     {"a=i32:600 b=i32:150", "out c = a | adjacent_difference; out d = b | add(1)"},
     {"a=u8:4x300 b=u8:2x150",
      "out c = a | pad(left=2, border=reflect) | crop(0, 0, 300, 4) | add(a); out d = b | flip"},

@@ -159,22 +159,20 @@ static void split_planes(struct weft_call *call, const struct array *arrays,
     }
 }
 
-/* Two channels: luma, and chroma that alternates. */
-static void split_pixels(struct weft_call *call, const struct array *array,
-                         const struct video_format *format, node_id *planes)
+/* A group of four samples may be given as two pixels of two channels, which this joins. */
+static void join_pixel_pairs(struct weft_call *call, struct array *array)
 {
     struct shape shape = plane_shape(array);
     int x = shape_axis(&shape, 'W');
     if (shape.sizes[x] % 2)
         call_refuse(call, array->argument, "expected an even width with two channels, got %" PRId64,
                     shape.sizes[x]);
-    for (int i = 0; i < group_samples(format); i++) {
-        int component = component_named(format->order[i]);
-        planes[component] = channel_of(call->pipeline, array, i % 2);
-        if (component > 0)
-            planes[component] = node_strided(call->pipeline, planes[component], x,
-                                             shape.sizes[x] / 2, (struct axis_index){2, i / 2});
-    }
+    node_id samples[4];
+    for (int i = 0; i < 4; i++)
+        samples[i] = node_strided(call->pipeline, channel_of(call->pipeline, array, i % 2), x,
+                                  shape.sizes[x] / 2, (struct axis_index){2, i / 2});
+    array->node = node_stack(call->pipeline, samples, 4, (int)shape.rank, 'C');
+    array->shape = node_shape(call->pipeline, array->node);
 }
 
 /* One sample of every group. */
@@ -270,14 +268,13 @@ struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_v
     bool by_pixel = format->packing == PACKING_ELEMENTS && group_pixels(format) == 2 &&
                     channel_count(arrays) == 2;
     check_image(call, arrays, separate ? 1 : by_pixel ? 2 : group_elements(format));
+    if (by_pixel && pipeline_ok(call->pipeline))
+        join_pixel_pairs(call, arrays);
     if (!pipeline_ok(call->pipeline))
         return planes;
-    int pixels = by_pixel ? 1 : group_pixels(format);
-    int64_t width = call_width(call, at.width, arrays, pixels);
+    int64_t width = call_width(call, at.width, arrays, group_pixels(format));
     if (separate)
         split_planes(call, arrays, format, planes.of);
-    else if (by_pixel)
-        split_pixels(call, arrays, format, planes.of);
     else
         split_groups(call, arrays, format, width, planes.of);
     return planes;

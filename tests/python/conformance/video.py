@@ -11,7 +11,7 @@ LUMA, PAIRS = noise("u1", 18, 46).clip(16), noise("u1", 9, 23, 2)
 U, V = PAIRS[..., 0].copy(), PAIRS[..., 1].copy()
 BT601 = ("bt601", "limited")
 
-# Six pixels of 10 bits, and the bytes that FFmpeg's v210 and xv30 and RFC 4175 make of them.
+# Six pixels of 10 bits, and their layouts as V210, as UYVP (RFC 4175) and as Y410.
 Y10 = np.array([[0x3FF, 0x040, 0x123, 0x2AA, 0x155, 0x004]], "u2")
 UV10 = np.array([[[0x200, 0x0F0], [0x3C3, 0x111], [0x008, 0x3AC]]], "u2")
 V210 = np.array([[[0x0F0FFE00, 0x123F0C40, 0x008AA911, 0x004EB155]]], "u4")
