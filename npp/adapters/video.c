@@ -28,21 +28,19 @@ static int plane_in_order(const struct npp_array *frame, int plane, enum npp_sam
     return frame->word->planes == 3 && order == NPP_YCRCB && plane ? 3 - plane : plane;
 }
 
-/* NPP works on whole blocks of chroma, and warns if it leaves anything out. An image is NULL. */
-static NppStatus keep_whole_blocks(struct npp_call *call, struct npp_array *from,
-                                   struct npp_array *to)
+/* NPP works on whole blocks of chroma, and warns if it leaves anything out. The flags say which
+ * sides are frames, as four channels may also be colours. */
+static NppStatus keep_whole_blocks(struct npp_call *call, bool from_frame, bool to_frame)
 {
-    struct npp_array *frames[] = {from, to};
+    struct npp_array *arrays[] = {call->sources[0], call->outputs[0]};
+    const bool packed[] = {from_frame && is_packed(arrays[0]), to_frame && is_packed(arrays[1])};
     int64_t width = call->width, height = call->height;
     for (int i = 0; i < 2; i++) {
-        if (!frames[i])
-            continue;
-        width -= width % (is_packed(frames[i]) ? 2 : 1 << frames[i]->word->x_shift);
-        height -= height % (1 << frames[i]->word->y_shift);
+        width -= width % (packed[i] ? 2 : 1 << arrays[i]->word->x_shift);
+        height -= height % (1 << arrays[i]->word->y_shift);
     }
-    struct npp_array *arrays[] = {call->sources[0], call->outputs[0]};
     for (int i = 0; i < 2; i++) {
-        arrays[i]->width = frames[i] && is_packed(frames[i]) ? width / 2 : width;
+        arrays[i]->width = packed[i] ? width / 2 : width;
         arrays[i]->height = height;
     }
     return width == call->width && height == call->height ? NPP_SUCCESS : NPP_DOUBLE_SIZE_WARNING;
@@ -85,7 +83,7 @@ static void store_colors(struct npp_call *call, weft_value colors, weft_value al
 NppStatus npp_encode(struct npp_call *call)
 {
     const struct npp_encode *row = call->data;
-    NppStatus warning = keep_whole_blocks(call, nullptr, call->outputs[0]);
+    NppStatus warning = keep_whole_blocks(call, false, true);
     weft_value colors = npp_source(call, 0);
     if (row->gamma)
         colors =
@@ -101,7 +99,7 @@ NppStatus npp_encode(struct npp_call *call)
 NppStatus npp_decode(struct npp_call *call)
 {
     const struct npp_decode *row = call->data;
-    NppStatus warning = keep_whole_blocks(call, call->sources[0], nullptr);
+    NppStatus warning = keep_whole_blocks(call, true, false);
     store_colors(call, npp_converted(source_samples(call, row->order), &row->colors),
                  call->constant_count ? npp_constant(call, 0) : weft_integer(row->alpha));
     return warning;
@@ -115,7 +113,7 @@ static enum npp_sample_order twisted_order(const struct npp_array *frame)
 /* Chroma is averaged before it is rounded or saturated. */
 NppStatus npp_encode_twisted(struct npp_call *call)
 {
-    NppStatus warning = keep_whole_blocks(call, nullptr, call->outputs[0]);
+    NppStatus warning = keep_whole_blocks(call, false, true);
     weft_value colors = weft_cast(npp_source(call, 0), WEFT_F32, nullptr);
     weft_value samples =
         weft_color_twist(colors, weft_list(call->constants[0]->numbers, 12), nullptr);
@@ -127,7 +125,7 @@ NppStatus npp_encode_twisted(struct npp_call *call)
 /* The last column is added to the samples, before the matrix. */
 NppStatus npp_decode_twisted(struct npp_call *call)
 {
-    NppStatus warning = keep_whole_blocks(call, call->sources[0], nullptr);
+    NppStatus warning = keep_whole_blocks(call, true, false);
     const double *given = call->constants[0]->numbers;
     struct npp_matrix matrix = {};
     for (int row = 0; row < 3; row++) {
@@ -176,7 +174,7 @@ NppStatus npp_resample(struct npp_call *call)
 {
     const struct npp_resample *row = call->data ? call->data : &(struct npp_resample){};
     const struct npp_word *from = call->sources[0]->word, *to = call->outputs[0]->word;
-    NppStatus warning = keep_whole_blocks(call, call->sources[0], call->outputs[0]);
+    NppStatus warning = keep_whole_blocks(call, true, true);
     weft_frame frame = source_frame(call, row->from);
     if ((from->y_shift && to->x_shift == 2) || (from->x_shift == 2 && to->y_shift))
         frame = regrouped(call, frame, to->y_shift);

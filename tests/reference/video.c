@@ -76,6 +76,14 @@ static int letters_before(const char *group, size_t end, char letter)
     return count;
 }
 
+static int letters_in(const char *group, char letter)
+{
+    int count = letters_before(group, SIZE_MAX, letter);
+    if (count == 0)
+        give_up("the group %s lacks %c", group, letter);
+    return count;
+}
+
 /* The sample in that place of the group at the point. */
 static real group_sample(const weft_view *array, const struct format *format, struct point point,
                          int place)
@@ -125,7 +133,7 @@ static struct source source_of(const struct call *call, const struct format *for
         source.arrays[U] = by_channel(&option(call, format->pair ? "uv" : "u")->view);
         source.arrays[V] = by_channel(&option(call, format->pair ? "uv" : "v")->view);
     } else if (format && source.arrays->shape[source.luma.rank] == format->elements) {
-        source.luma.shape[source.x] *= letters_before(format->group, SIZE_MAX, 'y');
+        source.luma.shape[source.x] *= letters_in(format->group, 'y');
     }
     if (is_given(option(call, "width")))
         source.luma.shape[source.x] = (int64_t)number_in(option(call, "width"), 0);
@@ -145,7 +153,7 @@ static real sample_at(const struct source *source, int component, struct point p
                        component && format->pair && format->pair[1] == letters[component]);
         return format->bits == 10 ? floorl(stored / 64) : stored;
     }
-    int period = letters_before(format->group, SIZE_MAX, letters[component]);
+    int period = letters_in(format->group, letters[component]);
     int64_t column = point.at[source->x];
     int place = 0;
     while (letters_before(format->group, place + 1, letters[component]) <= column % period)
@@ -219,10 +227,7 @@ static struct amount resampled_at(const struct source *source, int component, in
             real weight = share(y, i, row) * share(x, j, column);
             real sample = sample_at(source, component, from);
             sum.value += weight ? weight * sample : 0;
-            /* An interpolation meets its neighbours even where it gives them no weight. */
-            bool near = !x.nearest && x.from > x.to && j == left + 1;
-            near |= !y.nearest && y.from > y.to && i == upper + 1;
-            sum.size += weight ? weight * fabsl(sample) : near ? 0 * sample : 0;
+            sum.size += weight ? weight * fabsl(sample) : 0;
         }
     }
     return sum;
@@ -393,8 +398,7 @@ static void expect_groups(struct verdict *verdict, const struct source *source,
 {
     const struct format *format = target.format;
     weft_view layout = with_type(&source->luma, format->bits ? format->stored : target.depth.type);
-    layout.shape[source->x] =
-        blocks_in(layout.shape[source->x], letters_before(format->group, SIZE_MAX, 'y'));
+    layout.shape[source->x] = blocks_in(layout.shape[source->x], letters_in(format->group, 'y'));
     if (format->elements > 1)
         layout = with_axis(&layout, layout.rank, format->elements, 'C');
     weft_view result = by_channel(verdict->result);
@@ -404,7 +408,7 @@ static void expect_groups(struct verdict *verdict, const struct source *source,
                 continue;
             char letter = format->group[place];
             struct point at = w.point;
-            at.at[source->x] *= letters_before(format->group, SIZE_MAX, letter);
+            at.at[source->x] *= letters_in(format->group, letter);
             at.at[source->x] += letters_before(format->group, place, letter);
             struct bounds right =
                 bounds_at(source, target, (int)(strchr(letters, letter) - letters), at);

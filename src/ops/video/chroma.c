@@ -78,6 +78,10 @@ static struct weighted interpolated(weft_pipeline *pipeline, struct weighted x,
         past = node_map(pipeline, PRIMITIVE_multiply_add, past, literal_like(pipeline, past, 2),
                         literal_like(pipeline, past, block + 1));
         past = node_with_literal(pipeline, PRIMITIVE_bit_and, past, 2 * block - 1);
+    } else if (scalar_is_float(node_type(pipeline, after))) {
+        /* On a site, the next sample must not count even if it is infinite. */
+        after = node_select(pipeline, node_nonzero(pipeline, past), after,
+                            literal_like(pipeline, after, 0));
     }
     past = node_convert(pipeline, past, node_type(pipeline, before));
     node_id rest =

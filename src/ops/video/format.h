@@ -57,7 +57,7 @@ struct frame_arguments {
 };
 
 /* Check the pipeline before looking at the planes' shapes. */
-struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_video_format format);
+struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_video_format name);
 
 /* An array, or a value with parts; NULL once the pipeline has failed. */
 const struct value *packed(weft_pipeline *pipeline, const struct planes *planes,
