@@ -171,14 +171,14 @@ static bool lookup(struct draft *draft)
         put_table(draft, any_real_type(draft), chance(draft, 50) ? 256 : awkward_size(draft, 600),
                   chance(draft, 50) ? columns : 0);
     put_option(draft, 20, "type", "u8 i16 f32");
-    if (count > 2)
-        put_keep_alpha(draft);
+    put_keep_alpha(draft);
     return true;
 }
 
 static bool interp(struct draft *draft)
 {
-    if (is_complex(draft->layout.type) || draft->layout.type == WEFT_BOOL || channel_count(&draft->layout) == 0)
+    if (is_complex(draft->layout.type) || draft->layout.type == WEFT_BOOL ||
+        channel_count(&draft->layout) == 0)
         return false;
     int count = between(draft, 1, chance(draft, 70) ? 6 : LONGEST_LIST);
     int step = (weft_type_size(draft->layout.type) == 1 || chance(draft, 50) ? 300 : 60000) / count;
@@ -220,4 +220,7 @@ const struct writer pixel_writers[] = {{"channels", 3, channels},
                                        {"premultiply", 1, premultiply},
                                        {"unpremultiply", 1, premultiply},
                                        {"color_key", 1, color_key},
-                                       {"lookup", 2, lookup}, {"interp", 2, interp}, {"lookup3d", 1, lookup3d}, {nullptr}};
+                                       {"lookup", 2, lookup},
+                                       {"interp", 2, interp},
+                                       {"lookup3d", 1, lookup3d},
+                                       {nullptr}};

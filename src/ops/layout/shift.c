@@ -20,7 +20,9 @@ static struct offset offset_of(struct weft_call *call, int argument)
         call_refuse(call, argument, "expected a number between -2^53 and 2^53, got %g", shift);
         return (struct offset){};
     }
-    return (struct offset){(int64_t)-ceil(shift), ceil(shift) - shift};
+    struct offset offset = {(int64_t)-ceil(shift), ceil(shift) - shift};
+    /* A tiny positive shift rounds the fraction up to a whole pixel. */
+    return offset.fraction == 1 ? (struct offset){} : offset;
 }
 
 static int tap_count(struct offset offset)

@@ -6,12 +6,14 @@
 enum { X, TABLE, TYPE, KEEP_ALPHA };
 
 /* An index of one channel, repeated for each column of a palette. */
-static node_id palette_indices(struct weft_call *call, const struct looked_up *source, int64_t columns)
+static node_id palette_indices(struct weft_call *call, const struct looked_up *source,
+                               int64_t columns)
 {
     weft_pipeline *pipeline = call->pipeline;
     if (source->whole->count != NO_NODE)
         call_refuse(call, X, "a selection, whose count is on the device, cannot gain channels");
-    struct shape shape = shape_with_channels(pipeline, &node_at(pipeline, source->x)->shape, columns);
+    struct shape shape =
+        shape_with_channels(pipeline, &node_at(pipeline, source->x)->shape, columns);
     return node_over_channels(pipeline, node_channel(pipeline, source->x, 0), &shape);
 }
 
@@ -25,12 +27,15 @@ static weft_value lower_lookup(struct weft_call *call)
     weft_type type = (weft_type)call_integer(call, TYPE);
     if (type_is_complex(type))
         return call_refuse(call, TYPE, "expected a real type, got %s", weft_type_name(type));
-    const struct value *table =
-        call_entries(call, TABLE, type ? type : source.whole->type, type ? ACCEPTS_REAL : ACCEPTS_ANY_TYPE);
+    const struct value *table = call_entries(call, TABLE, type ? type : source.whole->type,
+                                             type ? ACCEPTS_REAL : ACCEPTS_ANY_TYPE);
     struct shape shape = value_shape(pipeline, table);
-    if (shape.rank == 2 && channel_count(&node_at(pipeline, source.x)->shape) == 1)
+    bool has_alpha_column = source.alpha != NO_NODE && shape.sizes[0] == 2;
+    if (shape.rank == 2 && !has_alpha_column &&
+        channel_count(&node_at(pipeline, source.x)->shape) == 1)
         source.x = palette_indices(call, &source, shape.sizes[0]);
-    struct value *result = type ? value_create(pipeline, type, nullptr) : value_like(pipeline, table);
+    struct value *result =
+        type ? value_create(pipeline, type, nullptr) : value_like(pipeline, table);
     for (int i = 0; result && i < result->leaf_count; i++) {
         node_id entries = entries_for(call, TABLE, table->leaves[i].node, &source);
         node_id found = entries_at(pipeline, entries, source.x);
