@@ -18,9 +18,14 @@ WEFT_API weft_value weft_lookup(weft_value x, weft_value table, const weft_looku
 /* Interpolates trilinearly in a cube whose points lie evenly from 0 to the maximum of the image's
  * type, or to 1 for floats. For an RGB image, its axes are blue, green, red and the result's
  * channels, as in a .cube file. */
-WEFT_API weft_value weft_lookup3d(weft_value image, weft_value cube, const weft_lookup_options *options);
+WEFT_API weft_value weft_lookup3d(weft_value image, weft_value cube,
+                                  const weft_lookup_options *options);
 
-typedef enum weft_interp_curve { WEFT_CURVE_LINEAR, WEFT_CURVE_STEP, WEFT_CURVE_CUBIC } weft_interp_curve;
+typedef enum weft_interp_curve {
+    WEFT_CURVE_LINEAR,
+    WEFT_CURVE_STEP,
+    WEFT_CURVE_CUBIC
+} weft_interp_curve;
 
 typedef struct weft_interp_options {
     weft_interp_curve curve;

@@ -22,7 +22,8 @@ static int64_t margin_after(int64_t size, int64_t before, int64_t source)
 NppStatus npp_copy_border(struct npp_call *call)
 {
     const struct npp_copy_border *row = call->data;
-    weft_pad_options options = {.top = call->integers[0], .left = call->integers[1], .border = row->border};
+    weft_pad_options options = {
+        .top = call->integers[0], .left = call->integers[1], .border = row->border};
     if (options.top < 0 || options.left < 0)
         return NPP_SIZE_ERROR;
     options.bottom = margin_after(call->height, options.top, call->sources[0]->height);
@@ -44,7 +45,8 @@ NppStatus npp_copy_subpixel(struct npp_call *call)
 NppStatus npp_duplicate(struct npp_call *call)
 {
     const int64_t order[NPP_MAX_PLANES] = {};
-    return npp_store(call, 0, weft_channels(npp_source(call, 0), call->outputs[0]->word->count, order, nullptr));
+    return npp_store(
+        call, 0, weft_channels(npp_source(call, 0), call->outputs[0]->word->count, order, nullptr));
 }
 
 NppStatus npp_transpose(struct npp_call *call)
@@ -70,12 +72,14 @@ NppStatus npp_swap_and_add_channel(struct npp_call *call)
 {
     enum { CONSTANT = 3 };
     const int *order = call->pointers[0];
-    weft_value source = weft_merge(npp_source(call, 0), npp_constant(call, 0), (weft_value){}, (weft_value){});
+    weft_value source =
+        weft_merge(npp_source(call, 0), npp_constant(call, 0), (weft_value){}, (weft_value){});
     weft_value channels[NPP_MAX_PLANES];
     for (int i = 0; i < NPP_MAX_PLANES; i++) {
         if (order[i] < 0)
             return NPP_CHANNEL_ORDER_ERROR;
-        channels[i] = order[i] > CONSTANT ? weft_channel(npp_source(call, 1), i) : weft_channel(source, order[i]);
+        channels[i] = order[i] > CONSTANT ? weft_channel(npp_source(call, 1), i)
+                                          : weft_channel(source, order[i]);
     }
     return npp_store(call, 0, weft_merge(channels[0], channels[1], channels[2], channels[3]));
 }

@@ -6,7 +6,9 @@
 
 static weft_value merged(const weft_value channels[NPP_MAX_PLANES])
 {
-    return channels[1].kind == WEFT_ABSENT ? channels[0] : weft_merge(channels[0], channels[1], channels[2], channels[3]);
+    return channels[1].kind == WEFT_ABSENT
+               ? channels[0]
+               : weft_merge(channels[0], channels[1], channels[2], channels[3]);
 }
 
 static int source_bits(const struct npp_call *call)
@@ -48,7 +50,8 @@ static weft_value place_along_side(weft_value channel, const Npp8u *given, int c
         levels[i] = given[i];
         places[i] = i / (count - 1.0);
     }
-    return weft_interp(channel, weft_list(levels, count), weft_list(places, count), &(weft_interp_options){.type = WEFT_F32});
+    return weft_interp(channel, weft_list(levels, count), weft_list(places, count),
+                       &(weft_interp_options){.type = WEFT_F32});
 }
 
 NppStatus npp_trilinear(struct npp_call *call)
@@ -66,12 +69,17 @@ NppStatus npp_trilinear(struct npp_call *call)
         places[i] = place_along_side(weft_channel(image, i), levels[i], counts[i]);
     }
     int64_t row = 4 * (int64_t)counts[0];
-    weft_value cube = npp_load(call, (weft_view){.data = call->tables[0]->data[0], .type = WEFT_U8, .rank = 4,
-        .shape = {counts[2], counts[1], counts[0], 4}, .strides = {row * counts[1], row, 4, 1}});
-    weft_value colors = weft_channels(weft_lookup3d(merged(places), cube, nullptr), SIDES, (int64_t[]){0, 1, 2}, nullptr);
+    weft_value cube = npp_load(call, (weft_view){.data = call->tables[0]->data[0],
+                                                 .type = WEFT_U8,
+                                                 .rank = 4,
+                                                 .shape = {counts[2], counts[1], counts[0], 4},
+                                                 .strides = {row * counts[1], row, 4, 1}});
+    weft_value colors = weft_channels(weft_lookup3d(merged(places), cube, nullptr), SIDES,
+                                      (int64_t[]){0, 1, 2}, nullptr);
     if (call->outputs[0]->word->alpha)
         return npp_store(call, 0, colors);
-    return npp_store(call, 0, merged((weft_value[NPP_MAX_PLANES]){colors, weft_channel(image, SIDES)}));
+    return npp_store(call, 0,
+                     merged((weft_value[NPP_MAX_PLANES]){colors, weft_channel(image, SIDES)}));
 }
 
 struct indices {
@@ -95,7 +103,8 @@ static struct indices indices_of(struct npp_call *call)
 
 static weft_value looked_up(struct npp_call *call, struct indices indices, int channel, int table)
 {
-    return weft_lookup(weft_channel(indices.image, channel), npp_table(call, 0, table, indices.count), nullptr);
+    return weft_lookup(weft_channel(indices.image, channel),
+                       npp_table(call, 0, table, indices.count), nullptr);
 }
 
 NppStatus npp_palette(struct npp_call *call)
@@ -114,7 +123,8 @@ NppStatus npp_palette_of_colors(struct npp_call *call)
     struct indices indices = indices_of(call);
     if (call->status)
         return call->status;
-    weft_value palette = weft_reshape(npp_table(call, 0, 0, 3 * indices.count), 2, (int64_t[]){indices.count, 3});
+    weft_value palette =
+        weft_reshape(npp_table(call, 0, 0, 3 * indices.count), 2, (int64_t[]){indices.count, 3});
     return npp_store(call, 0, weft_lookup(indices.image, palette, nullptr));
 }
 

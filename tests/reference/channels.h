@@ -19,7 +19,7 @@ static inline int64_t channel_at(const weft_view *view, const struct point *poin
 
 /* Another channel of the pixel at a point. */
 static inline real in_channel(const weft_view *view, const weft_view *layout, struct point point,
-                       int64_t channel)
+                              int64_t channel)
 {
     if (axis_of(layout, 'C') >= 0)
         point.at[axis_of(layout, 'C')] = channel;

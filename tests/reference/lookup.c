@@ -27,7 +27,9 @@ static void lookup(const struct call *call, struct verdict *verdict)
         real given = number_at(&x, &w.point, 0);
         int64_t index = (int64_t)clamped(given, 0, (real)table->view.shape[0] - 1);
         expect_exactly(verdict, &w.point, 0,
-                       is_kept_alpha(call, &layout, &w.point) ? given : entry_of(&table->view, index, channel_at(&layout, &w.point)));
+                       is_kept_alpha(call, &layout, &w.point)
+                           ? given
+                           : entry_of(&table->view, index, channel_at(&layout, &w.point)));
     }
 }
 
@@ -42,7 +44,8 @@ struct knots {
     real levels[4], values[4];
 };
 
-static struct knots knots_around(const struct call *call, int64_t interval, int64_t channel, weft_type working)
+static struct knots knots_around(const struct call *call, int64_t interval, int64_t channel,
+                                 weft_type working)
 {
     struct knots knots;
     const weft_view *levels = &call->operands[1].view;
@@ -61,7 +64,8 @@ static struct knots knots_around(const struct call *call, int64_t interval, int6
     return knots;
 }
 
-/* What the natural spline adds to the straight line. Its second derivatives come from relaxation. */
+/* What the natural spline adds to the straight line. Its second derivatives come from relaxation.
+ */
 static real spline_bulge(const struct knots *knots, real t)
 {
     real widths[3], slopes[3], second[4] = {};
@@ -71,7 +75,8 @@ static real spline_bulge(const struct knots *knots, real t)
     }
     for (int round = 0; round < 64; round++) {
         int i = 1 + round % 2;
-        second[i] = (6 * (slopes[i] - slopes[i - 1]) - widths[i - 1] * second[i - 1] - widths[i] * second[i + 1]) /
+        second[i] = (6 * (slopes[i] - slopes[i - 1]) - widths[i - 1] * second[i - 1] -
+                     widths[i] * second[i + 1]) /
                     (2 * (widths[i - 1] + widths[i]));
     }
     real u = 1 - t;
@@ -83,7 +88,8 @@ struct estimate {
     real start, rise, tolerance;
 };
 
-static struct estimate curve_at(const struct call *call, real given, int64_t channel, weft_type working)
+static struct estimate curve_at(const struct call *call, real given, int64_t channel,
+                                weft_type working)
 {
     const weft_view *levels = &call->operands[1].view;
     real x = nearest(working, given);
@@ -102,7 +108,8 @@ static struct estimate curve_at(const struct call *call, real given, int64_t cha
     if (!option_is(call, "curve", "cubic"))
         return (struct estimate){knots.values[1], rise, rounding_tolerance(working, 6, size)};
     size += fabsl(knots.values[0]) + fabsl(knots.values[3]);
-    return (struct estimate){knots.values[1], rise + spline_bulge(&knots, t), rounding_tolerance(working, 40, size)};
+    return (struct estimate){knots.values[1], rise + spline_bulge(&knots, t),
+                             rounding_tolerance(working, 40, size)};
 }
 
 static void interp(const struct call *call, struct verdict *verdict)
@@ -116,7 +123,8 @@ static void interp(const struct call *call, struct verdict *verdict)
             expect_exactly(verdict, &w.point, 0, given);
             continue;
         }
-        struct estimate y = curve_at(call, given, channel_at(x, &w.point), working_type(x->type, layout.type));
+        struct estimate y =
+            curve_at(call, given, channel_at(x, &w.point), working_type(x->type, layout.type));
         real bounds[2];
         for (int i = 0; i < 2; i++) {
             real error = i ? y.tolerance : -y.tolerance;
@@ -135,7 +143,8 @@ static void lookup3d(const struct call *call, struct verdict *verdict)
 {
     const weft_view *x = &call->operands[0].view;
     const weft_view *cube = &call->operands[1].view;
-    weft_view layout = with_channels(x, (int)cube->shape[3] + option_is(call, "keep_alpha", "true"));
+    weft_view layout =
+        with_channels(x, (int)cube->shape[3] + option_is(call, "keep_alpha", "true"));
     layout.type = type_option(call, cube->type);
     weft_type working = working_type(x->type, layout.type);
     for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
@@ -145,7 +154,8 @@ static void lookup3d(const struct call *call, struct verdict *verdict)
         }
         real places[3], sum = 0, size = 0;
         for (int axis = 0; axis < 3; axis++)
-            places[axis] = clamped(in_channel(x, x, w.point, 2 - axis) / white_of(x->type), 0, 1) * (real)(cube->shape[axis] - 1);
+            places[axis] = clamped(in_channel(x, x, w.point, 2 - axis) / white_of(x->type), 0, 1) *
+                           (real)(cube->shape[axis] - 1);
         /* Each point has a tent of weights. Rounding may reach the cells around a place too. */
         weft_view points = sliced(cube, 3, channel_at(&layout, &w.point), 1);
         for (struct walk p = walk_all(&points); walk_next(&p);) {
@@ -165,4 +175,5 @@ static void lookup3d(const struct call *call, struct verdict *verdict)
     }
 }
 
-const struct rule lookup_rules[] = {{"lookup", lookup}, {"interp", interp}, {"lookup3d", lookup3d}, {nullptr, nullptr}};
+const struct rule lookup_rules[] = {
+    {"lookup", lookup}, {"interp", interp}, {"lookup3d", lookup3d}, {nullptr, nullptr}};

@@ -8,7 +8,8 @@ static node_id premultiplied(weft_pipeline *pipeline, node_id colors, node_id al
 {
     enum scalar_type type = node_type(pipeline, colors);
     if (!scalar_is_float(type) && node_type(pipeline, alpha) == type)
- return integer_scaled_product(pipeline, colors, alpha, scalar_public_type(type), WEFT_TIES_TO_EVEN);
+        return integer_scaled_product(pipeline, colors, alpha, scalar_public_type(type),
+                                      WEFT_TIES_TO_EVEN);
     alpha = node_convert(pipeline, alpha, working_float(type));
     if (!scalar_is_float(type))
         alpha = node_with_literal(pipeline, PRIMITIVE_multiply, alpha, 1 / opaque_level(type));

@@ -17,7 +17,8 @@ struct looked_up call_looked_up(struct weft_call *call, int alpha_argument, unsi
                               node_channel(pipeline, x, colors)};
 }
 
-weft_value lookup_result(struct weft_call *call, const struct looked_up *source, struct value *result)
+weft_value lookup_result(struct weft_call *call, const struct looked_up *source,
+                         struct value *result)
 {
     weft_pipeline *pipeline = call->pipeline;
     if (!result)
@@ -28,8 +29,8 @@ weft_value lookup_result(struct weft_call *call, const struct looked_up *source,
     if (result->leaf_count > 1 || result->record)
         return call_refuse(call, 1, "expected real numbers beside a kept alpha, got %s",
                            weft_type_name(result->type));
-    result->leaves[0].node = node_channel_appended(pipeline, result->leaves[0].node,
-                                                   number_as(pipeline, source->alpha, result->type));
+    result->leaves[0].node = node_channel_appended(
+        pipeline, result->leaves[0].node, number_as(pipeline, source->alpha, result->type));
     return call_result(call, result);
 }
 
@@ -81,7 +82,8 @@ const struct value *call_entries(struct weft_call *call, int argument, weft_type
     return entries && pipeline_ok(call->pipeline) ? entries : call_array(call, argument, accepts);
 }
 
-node_id entries_for(struct weft_call *call, int argument, node_id entries, const struct looked_up *source)
+node_id entries_for(struct weft_call *call, int argument, node_id entries,
+                    const struct looked_up *source)
 {
     weft_pipeline *pipeline = call->pipeline;
     struct shape shape = node_shape(pipeline, entries);
@@ -104,12 +106,15 @@ node_id entries_at(weft_pipeline *pipeline, node_id entries, node_id indices)
     return node_gather_along(pipeline, entries, indices, axes);
 }
 
-struct interpolation call_interpolation(struct weft_call *call, int type_argument, int like_argument)
+struct interpolation call_interpolation(struct weft_call *call, int type_argument,
+                                        int like_argument)
 {
     bool is_named = call_has(call, type_argument);
-    weft_type type = is_named ? (weft_type)call_integer(call, type_argument) : call_array(call, like_argument, ACCEPTS_ANY_EXTENT)->type;
+    weft_type type = is_named ? (weft_type)call_integer(call, type_argument)
+                              : call_array(call, like_argument, ACCEPTS_ANY_EXTENT)->type;
     if (type == WEFT_BOOL || type_is_complex(type))
-        call_refuse(call, is_named ? type_argument : like_argument, "expected real numbers, got %s", weft_type_name(type));
+        call_refuse(call, is_named ? type_argument : like_argument, "expected real numbers, got %s",
+                    weft_type_name(type));
     enum scalar_type source = type_scalar(call_array(call, 0, ACCEPTS_ANY_EXTENT)->type);
     bool is_narrow = working_float(type_scalar(type)) == SCALAR_f32;
     return (struct interpolation){type, is_narrow ? working_float(source) : SCALAR_f64};

@@ -14,7 +14,8 @@ struct looked_up {
 struct looked_up call_looked_up(struct weft_call *call, int alpha_argument, unsigned accepts);
 
 /* The result, with the kept alpha after its channels. */
-weft_value lookup_result(struct weft_call *call, const struct looked_up *source, struct value *result);
+weft_value lookup_result(struct weft_call *call, const struct looked_up *source,
+                         struct value *result);
 
 /* The table at that argument, with its entries along the last axis: of rank 1, or of rank 2 with a
  * row for each channel. A list on the host becomes `list_type`. Never NULL. */
@@ -24,8 +25,10 @@ const struct value *call_entries(struct weft_call *call, int argument, weft_type
 /* The same for a node of rank 2. */
 node_id entries_of_columns(weft_pipeline *pipeline, node_id table);
 
-/* A table whose rows, if it has any, are those of the source's channels. One row serves them all. */
-node_id entries_for(struct weft_call *call, int argument, node_id entries, const struct looked_up *source);
+/* A table whose rows, if it has any, are those of the source's channels. One row serves them all.
+ */
+node_id entries_for(struct weft_call *call, int argument, node_id entries,
+                    const struct looked_up *source);
 
 static inline int64_t entry_count(const weft_pipeline *pipeline, node_id entries)
 {
@@ -42,7 +45,8 @@ struct interpolation {
 };
 
 /* For a result of the type at that argument, or else of the type of `like_argument`. */
-struct interpolation call_interpolation(struct weft_call *call, int type_argument, int like_argument);
+struct interpolation call_interpolation(struct weft_call *call, int type_argument,
+                                        int like_argument);
 
 extern const weft_operation interp_operation, lookup3d_operation;
 

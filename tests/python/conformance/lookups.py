@@ -30,7 +30,9 @@ def local_spline(x, levels, values):
     for k in range(1, len(levels) - 2):
         inside = (levels[k] <= x) & (x < levels[k + 1])
         around = slice(k - 1, k + 3)
-        y[inside] = interpolate.CubicSpline(levels[around], values[around], bc_type="natural")(x[inside])
+        y[inside] = interpolate.CubicSpline(levels[around], values[around], bc_type="natural")(
+            x[inside]
+        )
     return y
 
 
@@ -67,7 +69,9 @@ def lookup3d(_):
     pillow = Image.fromarray(IMAGE).filter(ImageFilter.Color3DLUT((6, 5, 4), cube.ravel() / 255))
     yield call(IMAGE, cube).gives(np.asarray(pillow), absolute=1)
     cube = noise("f8", 3, 4, 2, 5)
-    grid = interpolate.RegularGridInterpolator([np.linspace(0, 1, n) for n in (3, 4, 2)], cube, bounds_error=False)
+    grid = interpolate.RegularGridInterpolator(
+        [np.linspace(0, 1, n) for n in (3, 4, 2)], cube, bounds_error=False
+    )
     image = noise("f8", 6, 7, 3) / 80
     image[0, :3, 0] = np.inf, -np.inf, np.nan
     yield call(image, cube).gives(grid(image.clip(0, 1)[..., ::-1]), absolute=1e-12)
