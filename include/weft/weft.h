@@ -11,6 +11,7 @@
 #include "weft/filter.h"
 #include "weft/finish.h"
 #include "weft/geometry.h"
+#include "weft/histogram.h"
 #include "weft/layout.h"
 #include "weft/logic.h"
 #include "weft/lookup.h"

@@ -35,6 +35,7 @@ extern const weft_operation *const video_family[];
 extern const weft_operation *const filter_family[];
 extern const weft_operation *const geometry_family[];
 extern const weft_operation *const statistics_family[];
+extern const weft_operation *const histogram_family[];
 extern const weft_operation *const parallel_family[];
 
 /* The names of the choices in weft/options.h. */

@@ -42,7 +42,7 @@ struct operand call_mask(struct weft_call *call, int argument, unsigned accepts)
     return mask;
 }
 
-static long double host_number(weft_value numbers, int64_t at)
+long double host_number(weft_value numbers, int64_t at)
 {
     switch (numbers.kind) {
     case WEFT_INTEGER:

@@ -41,7 +41,8 @@ struct frame frame_around(struct weft_call *call, struct operand *operands, int 
 struct frame frame_fitting(struct weft_call *call, const struct shape *shape, node_id count,
                            struct operand *operand);
 
-/* Element `at` of a list on the host, or a single number, converted. */
+/* Element `at` of a list on the host, or a single number: exactly, and converted. */
+long double host_number(weft_value numbers, int64_t at);
 union scalar host_scalar(weft_value numbers, int64_t at, enum scalar_type type);
 
 /* An array's own type. Host numbers take the first of these that holds them all: `preferred` if it

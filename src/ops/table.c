@@ -2,9 +2,10 @@
 #include "ops/call.h"
 
 static const weft_operation *const *const families[] = {
-    arithmetic_family, algebraic_family, elementary_family, activation_family, logic_family,
-    conversion_family, layout_family,    alpha_family,      color_family, lookup_family,      video_family,
-    filter_family,     geometry_family,  statistics_family, parallel_family,
+    arithmetic_family, algebraic_family,  elementary_family, activation_family,
+    logic_family,      conversion_family, layout_family,     alpha_family,
+    color_family,      lookup_family,     video_family,      filter_family,
+    geometry_family,   statistics_family, histogram_family,  parallel_family,
 };
 
 const weft_operation *weft_operation_at(int index)

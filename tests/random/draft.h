@@ -32,7 +32,7 @@ struct writer {
 
 /* Each list ends with a null name. */
 extern const struct writer element_writers[], unary_writers[], conversion_writers[],
-    spatial_writers[], reduction_writers[];
+    spatial_writers[], reduction_writers[], histogram_writers[];
 extern const struct writer pixel_writers[], color_writers[], video_writers[];
 
 [[gnu::format(printf, 2, 3)]] void put(struct draft *draft, const char *format, ...);
@@ -62,6 +62,8 @@ bool put_operand(struct draft *draft, bool any_type);
 /* Writes some of the options scale, rounding and, for an `exact` result, wrap. */
 void put_narrowing(struct draft *draft, weft_type result, bool exact);
 void put_keep_alpha(struct draft *draft);
+/* Writes some of the options that say which elements a reduction joins. */
+void put_scope(struct draft *draft);
 
 /* The text of a program, for check_text. `last`, unless NULL, is the operation that it ends with.
  */

@@ -6,8 +6,8 @@
 #include "support/require.h"
 
 static const struct writer *const families[] = {
-    element_writers, unary_writers, conversion_writers, spatial_writers, reduction_writers,
-    pixel_writers,   color_writers, video_writers,      nullptr};
+    element_writers,   unary_writers, conversion_writers, spatial_writers, reduction_writers,
+    histogram_writers, pixel_writers, color_writers,      video_writers,   nullptr};
 
 const struct writer *writer_of(const char *operation)
 {

@@ -17,7 +17,7 @@ static void put_axes(struct draft *draft)
     put(draft, "]");
 }
 
-static void put_scope(struct draft *draft)
+void put_scope(struct draft *draft)
 {
     const weft_view *x = &draft->layout;
     int channels = axis_of(x, 'C');

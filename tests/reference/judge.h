@@ -13,8 +13,9 @@ struct rule {
 };
 
 extern const struct rule arithmetic_rules[], multiply_add_rules[], unary_rules[], logic_rules[],
-    conversion_rules[], layout_rules[], alpha_rules[], lookup_rules[], filter_rules[], image_rules[], color_rules[],
-    video_rules[], statistics_rules[], parallel_rules[];
+    conversion_rules[], layout_rules[], alpha_rules[], lookup_rules[], filter_rules[],
+    image_rules[], color_rules[], video_rules[], statistics_rules[], histogram_rules[],
+    parallel_rules[];
 
 bool is_operation(const struct call *call, const char *name);
 bool is_given(const struct operand *operand);

@@ -14,9 +14,10 @@ static const struct rule *find_in(const struct rule *rules, const char *operatio
 static const struct rule *find_rule(const char *operation)
 {
     static const struct rule *const families[] = {
-        arithmetic_rules, multiply_add_rules, unary_rules,    logic_rules, conversion_rules,
-        layout_rules,     alpha_rules, lookup_rules,        filter_rules,   image_rules, color_rules,
-        video_rules,      statistics_rules,   parallel_rules, nullptr};
+        arithmetic_rules, multiply_add_rules, unary_rules,    logic_rules,
+        conversion_rules, layout_rules,       alpha_rules,    lookup_rules,
+        filter_rules,     image_rules,        color_rules,    video_rules,
+        statistics_rules, histogram_rules,    parallel_rules, nullptr};
     const struct rule *rule = nullptr;
     for (int i = 0; families[i] && !rule; i++)
         rule = find_in(families[i], operation);

@@ -3,11 +3,27 @@
 #define WEFT_OPS_STATISTICS_REDUCTION_H
 
 #include "ops/operand.h"
+#include "weft/statistics.h"
 
 /* These follow an operation's own arguments, in this order. */
 enum { OPTION_MASK, OPTION_AXIS, OPTION_PER, OPTION_CHANNEL, OPTION_RESULT_TYPE, OPTION_COUNT };
 /* This follows them in the operations that have it. */
 enum { OPTION_DDOF = OPTION_COUNT };
+
+extern const char *const per_choices[];
+
+// clang-format off
+#define REDUCTION_OPTIONS \
+    {"mask", WEFT_TAKES_VALUE, "none"}, \
+    {"axis", WEFT_TAKES_INTEGERS, "all"}, \
+    {"per", WEFT_TAKES_CHOICE, "array", per_choices}, \
+    {"channel", WEFT_TAKES_INTEGER, "all"}, \
+    {"type", WEFT_TAKES_TYPE, "the statistic's own"}
+// clang-format on
+
+/* For C functions: applies the operation to `count` arguments of its own, and then the options. */
+weft_value apply_reduction(const weft_operation *operation, int count, const weft_argument *own,
+                           const weft_reduce_options *options);
 
 struct reduction {
     weft_pipeline *pipeline;

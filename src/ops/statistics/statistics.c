@@ -2,17 +2,10 @@
 
 #include "ops/statistics/lowerings.h"
 
-static const char *const per_choices[] = {"array", "channel", "image", nullptr};
+const char *const per_choices[] = {"array", "channel", "image", nullptr};
 static const char *const crossing_choices[] = {"opposite", "negative", "halves", nullptr};
 
 // clang-format off
-#define REDUCTION_OPTIONS \
-    {"mask", WEFT_TAKES_VALUE, "none"}, \
-    {"axis", WEFT_TAKES_INTEGERS, "all"}, \
-    {"per", WEFT_TAKES_CHOICE, "array", per_choices}, \
-    {"channel", WEFT_TAKES_INTEGER, "all"}, \
-    {"type", WEFT_TAKES_TYPE, "the statistic's own"}
-
 #define NORM_OPTIONS {"norm", WEFT_TAKES_CHOICE, "l2", norm_choices}, REDUCTION_OPTIONS
 #define OF_ONE_ARRAY {{"x", WEFT_TAKES_VALUE}, REDUCTION_OPTIONS}
 #define OF_SPREAD {{"x", WEFT_TAKES_VALUE}, REDUCTION_OPTIONS, {"ddof", WEFT_TAKES_INTEGER, "0"}}
@@ -149,8 +142,8 @@ const weft_operation *const statistics_family[] = {
     &quality_index_operation, nullptr};
 // clang-format on
 
-static weft_value apply_reduction(const weft_operation *operation, int count,
-                                  const weft_argument *own, const weft_reduce_options *options)
+weft_value apply_reduction(const weft_operation *operation, int count, const weft_argument *own,
+                           const weft_reduce_options *options)
 {
     weft_reduce_options chosen = OPTIONS_OR_DEFAULTS(options);
     weft_argument arguments[WEFT_MAX_PARAMETERS];
