@@ -32,8 +32,8 @@ weft_view with_channels(const weft_view *image, int count)
 }
 
 /* As expect_near, but an integer result is rounded in that way. */
-static void expect_rounded(struct verdict *verdict, const struct point *point, real value, real tolerance,
-                    weft_rounding rounding)
+static void expect_rounded(struct verdict *verdict, const struct point *point, real value,
+                           real tolerance, weft_rounding rounding)
 {
     if (is_float(verdict->result->type))
         expect_near(verdict, point, 0, value, tolerance);
@@ -306,7 +306,7 @@ static void transfer(const struct call *call, struct verdict *verdict)
             expect_exactly(verdict, &w.point, 0, y);
         else
             expect_level(call, verdict, &w.point, y,
-                           fabsl(jump) + rounding_tolerance(image->type, 16, size));
+                         fabsl(jump) + rounding_tolerance(image->type, 16, size));
     }
 }
 
