@@ -1,5 +1,5 @@
-/* Random programs. WEFT_SEEDS=FIRST:COUNT chooses others than the usual, and WEFT_TRACE=1 prints
- * each before it runs. */
+/* Random programs. WEFT_SEEDS=FIRST:COUNT chooses others than the usual, WEFT_OPERATION=NAME makes
+ * every single step that one, and WEFT_TRACE=1 prints each before it runs. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,12 +42,14 @@ static void every_operation_has_a_reference_and_a_writer(void **)
 
 static void check_seeds(struct seeds seeds, bool single_steps)
 {
+    const char *chosen = getenv("WEFT_OPERATION");
     int failures = 0;
     for (uint64_t seed = seeds.first; seed < seeds.first + seeds.count && failures < MOST_FAILURES;
          seed++) {
         /* The stride is prime, so that a few seeds reach every family and many every operation. */
         const weft_operation *operation = weft_operation_at((int)(seed * 1009 % operation_count()));
-        failures += !passes(seed, single_steps ? operation->name : nullptr);
+        const char *name = chosen ? chosen : operation->name;
+        failures += !passes(seed, single_steps ? name : nullptr);
     }
     assert_int_equal(failures, 0);
 }

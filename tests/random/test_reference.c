@@ -59,15 +59,19 @@ static int is_noticed(const char *operation, uint64_t seed)
 /* A few may hide within a tolerance, where terms cancel or a quotient has no meaning. */
 static void spoilt_results_are_refused(void **)
 {
+    int failures = 0;
     for (int i = 0; weft_operation_at(i); i++) {
         const char *name = weft_operation_at(i)->name;
         int counts[3] = {};
         for (uint64_t seed = 0; seed < 30; seed++)
             counts[1 + is_noticed(name, seed)]++;
-        if (counts[2] < 20 || counts[1] > 2)
-            fail_msg("%s: %d spoilt results were refused, and %d passed", name, counts[2],
-                     counts[1]);
+        if (counts[2] >= 20 && counts[1] <= 2)
+            continue;
+        print_error("%s: %d spoilt results were refused, and %d passed\n", name, counts[2],
+                    counts[1]);
+        failures++;
     }
+    assert_int_equal(failures, 0);
 }
 
 static void halves_round_as_ieee_says(void **)

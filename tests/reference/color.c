@@ -281,8 +281,12 @@ void expect_level(const struct call *call, struct verdict *verdict, const struct
                   real value, real tolerance)
 {
     bool truncates = option_is(call, "truncate", "true") && !is_float(verdict->result->type);
+    /* What falls this little short of a level counts as that level. */
+    weft_type type = verdict->result->type;
+    real grace = fminl(8 * working_error(type) * white_of(type), 0x1p-5L);
+    real above = tolerance < grace ? tolerance + grace : tolerance;
     if (truncates && isfinite(tolerance))
-        expect_between(verdict, point, 0, floorl(value - tolerance), floorl(value + tolerance));
+        expect_between(verdict, point, 0, floorl(value - tolerance), floorl(value + above));
     else
         expect_near(verdict, point, 0, value, tolerance);
 }
@@ -299,7 +303,10 @@ static void transfer(const struct call *call, struct verdict *verdict)
         real y = white * curve(x / white, srgb);
         real jump = white * (curve(x / white * (1 + 2 * working_error(image->type)), srgb) -
                              curve(x / white * (1 - 2 * working_error(image->type)), srgb));
-        real size = fabsl(y) * (is_float(image->type) ? 1 + fabsl(logl(1 + fabsl(y))) : 0) + white;
+        /* Both curves are straight up to here, and a product errs only by its own size. */
+        real size = fabsl(y);
+        if (x / white > 0.003L)
+            size = size * (is_float(image->type) ? 1 + logl(1 + size) : 0) + white;
         if (is_kept_alpha(call, image, &w.point))
             expect_exactly(verdict, &w.point, 0, x);
         else if (!isfinite(x))

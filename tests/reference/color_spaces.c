@@ -240,6 +240,9 @@ static real tolerance_for(const struct call *call, struct pixel pixel, int chann
     weft_type type = type_of(call);
     bool cie = is_space(call, "lab") || is_space(call, "luv");
     real size = cie && is_float(type) && is_space(call, "from_") ? 100 : 1;
+    /* HSV never meets white, so a dark pixel's errors are as small as it is. */
+    bool to_hsv = is_operation(call, "to_hsv");
+    size = to_hsv ? 0 : size;
     int count = is_operation(call, "from_cmyk") ? 4 : 3;
     for (int i = 0; i < count; i++)
         size = fmaxl(size, fabsl(pixel.channels[i]));
@@ -250,6 +253,8 @@ static real tolerance_for(const struct call *call, struct pixel pixel, int chann
     /* CIE's chroma is a difference of terms of up to 6 (L* + 16). */
     bool has_lightness = cie && is_float(type) && is_space(call, "to_");
     real terms = has_lightness ? 6 * (fabsl(converted(call, pixel).channels[0]) + 16) : 1;
+    if (to_hsv && channel != 1)
+        terms = channel == 0 ? turn_of(call) : 0;
     real tolerance = error * (fabsl(exact) + terms);
     for (int i = 0; i < 2 * count; i++) {
         struct pixel near = pixel;

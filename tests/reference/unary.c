@@ -240,12 +240,9 @@ static void expect_function(struct verdict *verdict, const struct point *point,
     real error = function->places * last_place(setting->work, fabsl(value));
     if (function->traits & FADES)
         error += fmaxl(1000, fabsl(b)) * last_place(setting->work, 0);
-    /* With a negative alpha, the exponential magnifies the ratio's rounding, or overflows. */
-    if (function->of_two == celu && b < 0 && a < 0) {
-        if (isinf(nearest(setting->work, 2 * expl(a / b))))
-            return;
+    /* With a negative alpha, the exponential magnifies the ratio's rounding. */
+    if (function->of_two == celu && b < 0 && a < 0)
         error *= 1 + a / b;
-    }
     expect_within(verdict, point, 0, setting, value, error);
 }
 
@@ -269,6 +266,16 @@ static void expect_parts(struct verdict *verdict, const struct point *point,
     }
 }
 
+/* An integer result with binary places, or a truncated one, has f32 only between bytes. */
+static bool needs_f64(const struct call *call, const struct narrowing *how, const weft_view *layout,
+                      int count)
+{
+    bool bytes = weft_type_size(how->type) == 1;
+    for (const struct operand *each = call->operands; each < call->operands + count; each++)
+        bytes &= is_constant_for(each, layout) || weft_type_size(each->view.type) == 1;
+    return !is_float(how->type) && !bytes && (how->scale < 0 || how->rounding == WEFT_TOWARD_ZERO);
+}
+
 static struct setting setting_of(const struct call *call, const struct function *function,
                                  const weft_view *layout, int count)
 {
@@ -280,6 +287,8 @@ static struct setting setting_of(const struct call *call, const struct function 
     weft_type arithmetic = working_type(call, count, layout, setting.how.type);
     setting.integers = arithmetic == WEFT_NO_TYPE;
     setting.work = working_type(call, count, layout, float_holding(setting.how.type, WEFT_F32));
+    if (needs_f64(call, &setting.how, layout, count))
+        setting.work = WEFT_F64;
     if (function->traits & EXACT && (function->of_two != powl || setting.integers))
         setting.work = setting.integers ? WEFT_F64 : arithmetic;
     return setting;

@@ -94,7 +94,7 @@ node_id level_as(weft_pipeline *pipeline, node_id x, weft_type type, bool trunca
 {
     if (truncate && !type_is_float(type)) {
         double error = ldexp(white_of(type), node_type(pipeline, x) == SCALAR_f32 ? -21 : -50);
-        x = node_with_literal(pipeline, PRIMITIVE_add, x, fmin(error, 0.5) - 0.5);
+        x = node_with_literal(pipeline, PRIMITIVE_add, x, fmin(error, 0x1p-5) - 0.5);
     }
     return number_as(pipeline, x, type);
 }

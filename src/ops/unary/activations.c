@@ -7,13 +7,16 @@ static node_id relu_rule(const struct task *task, const struct function *)
         task, node_with_literal(task_pipeline(task), PRIMITIVE_maximum, task_node(task, 0, 0), 0));
 }
 
-/* The second operand times `curve` where x is negative. Elsewhere x, of which f64 may lack digits.
- */
-static node_id bent_below_zero(const struct task *task, node_id x, node_id curve)
+static node_id times_second_operand(const struct task *task, node_id x)
+{
+    return node_binary(task_pipeline(task), PRIMITIVE_multiply, x, function_node(task, 1, 0));
+}
+
+/* `below` where x is negative. Elsewhere x, of which f64 may lack digits. */
+static node_id bent_below_zero(const struct task *task, node_id x, node_id below)
 {
     weft_pipeline *pipeline = task_pipeline(task);
     node_id negative = node_with_literal(pipeline, PRIMITIVE_less, x, 0);
-    node_id below = node_binary(pipeline, PRIMITIVE_multiply, curve, function_node(task, 1, 0));
     enum scalar_type own = operand_type(&task->operands[0], SCALAR_f32);
     if (own != SCALAR_i64 && own != SCALAR_u64)
         return task_formatted(task, node_select(pipeline, negative, below, x));
@@ -25,21 +28,28 @@ static node_id bent_below_zero(const struct task *task, node_id x, node_id curve
 static node_id leaky_rule(const struct task *task, const struct function *)
 {
     node_id x = function_node(task, 0, 0);
-    return bent_below_zero(task, x, x);
+    return bent_below_zero(task, x, times_second_operand(task, x));
 }
 
 static node_id elu_rule(const struct task *task, const struct function *)
 {
     node_id x = function_node(task, 0, 0);
-    return bent_below_zero(task, x, node_unary(task_pipeline(task), PRIMITIVE_expm1, x));
+    node_id curve = node_unary(task_pipeline(task), PRIMITIVE_expm1, x);
+    return bent_below_zero(task, x, times_second_operand(task, curve));
 }
 
+/* exp(2 h) - 1 goes as two factors: with a small negative alpha, it overflows before the result. */
 static node_id celu_rule(const struct task *task, const struct function *)
 {
     weft_pipeline *pipeline = task_pipeline(task);
     node_id x = function_node(task, 0, 0);
     node_id ratio = node_binary(pipeline, PRIMITIVE_divide, x, function_node(task, 1, 0));
-    return bent_below_zero(task, x, node_unary(pipeline, PRIMITIVE_expm1, ratio));
+    node_id first = node_unary(pipeline, PRIMITIVE_expm1,
+                               node_with_literal(pipeline, PRIMITIVE_multiply, ratio, 0.5));
+    node_id second = node_with_literal(pipeline, PRIMITIVE_add, first, 2);
+    return bent_below_zero(
+        task, x,
+        node_binary(pipeline, PRIMITIVE_multiply, times_second_operand(task, first), second));
 }
 
 /* factor / (1 + exp(-x)), by way of exp(-|x|), which cannot overflow. */

@@ -17,13 +17,23 @@ weft_value lower_function(struct weft_call *call)
     return task_result(&task, (struct complex_nodes){function->real(&task, function), NO_NODE});
 }
 
+/* Binary places and truncation bring results so near a rounding boundary that f32 misjudges some
+ * of those of 16 bits. */
+static bool outgrows_f32(const struct task *task, enum scalar_type type)
+{
+    struct format format = task->format;
+    bool is_fine = format.scale < 0 || format.rounding == WEFT_TOWARD_ZERO;
+    return working_float(type) == SCALAR_f64 ||
+           (is_fine && !type_is_float(format.type) && scalar_size(type) > 1);
+}
+
 enum scalar_type function_float(const struct task *task)
 {
     const struct function *function = (const struct function *)task->frame.call->operation;
-    bool wide = working_float(type_scalar(task->type)) == SCALAR_f64;
+    bool wide = outgrows_f32(task, type_scalar(task->type));
     for (const struct operand *each = task->operands;
          each < task->operands + function->operand_count; each++)
-        wide |= !each->is_constant && working_float(operand_type(each, SCALAR_f32)) == SCALAR_f64;
+        wide |= !each->is_constant && outgrows_f32(task, operand_type(each, SCALAR_f32));
     return wide ? SCALAR_f64 : SCALAR_f32;
 }
 

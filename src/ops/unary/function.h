@@ -60,7 +60,7 @@ static inline node_id task_formatted(const struct task *task, node_id x)
 }
 
 /* For a result that cannot be exact: f32 if that holds the values of its type and of every array
- * but the constants, else f64. */
+ * but the constants, and is enough to round an integer result; else f64. */
 enum scalar_type function_float(const struct task *task);
 
 /* A leaf of an operand, in that type. */

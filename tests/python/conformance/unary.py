@@ -78,7 +78,7 @@ def every_16_bit_integer(name):
         x = EVERY_PATTERN.view(dtype)
         exact = np.nan_to_num(getattr(np, name)(x.astype(float)), posinf=1e9, neginf=-1e9)
         yield call(x).gives(saturated(exact, dtype))
-        yield call(x, scale=-11).gives(saturated(exact * 2048, dtype), absolute=1)
+        yield call(x, scale=-12).gives(saturated(exact * 4096, dtype))
 
 
 @covers("log10", "cbrt")
@@ -152,6 +152,12 @@ def with_constant(name):
         yield near(call(floats("f4")), peer(floats("f4").astype(float)), "f4", 4)
         x = np.int64([-(2**20), -3, 0, 2**63 - 2])
         yield call(x, 2).gives(np.append(saturated(peer(x[:3], 2), "i8"), x[3]))
+
+
+@covers("celu")
+def celu_overflows_no_sooner_than_its_result(_):
+    x = np.float32([-22.25, -22.5, -23])
+    yield near(call(x, -0.25), -0.25 * np.expm1(x.astype(float) * -4), "f4", 4)
 
 
 @covers("conjugate", "square", "reciprocal", "squared_magnitude", "phase")
