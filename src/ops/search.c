@@ -2,17 +2,17 @@
 
 #include "ops/number.h"
 
-node_id node_search(weft_pipeline *pipeline, node_id table, node_id x, uint32_t axes, int least)
+node_id node_search(weft_pipeline *pipeline, struct sorted_table table, node_id x)
 {
-    int64_t length = node_shape(pipeline, table).sizes[__builtin_popcount(axes)];
     node_id index = node_literal(pipeline, SCALAR_i32, &node_at(pipeline, x)->shape,
-                                 (union scalar){(u32)least});
+                                 (union scalar){(u32)table.least});
     int64_t step = 1;
-    while (step < length - least)
+    while (step <= table.greatest - table.least)
         step *= 2;
     while ((step /= 2) > 0) {
         node_id next = node_with_literal(pipeline, PRIMITIVE_add, index, (double)step);
-        node_id entry = node_computable(pipeline, node_gather_along(pipeline, table, next, axes));
+        node_id entry = node_convert(
+            pipeline, node_gather_along(pipeline, table.entries, next, table.axes), table.type);
         index = node_select(pipeline, number_compared(pipeline, PRIMITIVE_less_equal, entry, x),
                             next, index);
     }

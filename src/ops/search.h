@@ -4,10 +4,16 @@
 
 #include "graph/nodes.h"
 
-/* For each of `x`, the index of the last entry that is not above it, or `least` (0 or -1) if that
- * is larger or `x` is NaN. An i32, which stands for the last entry wherever it lies beyond it. The
- * table and `axes` are as for node_gather_along. Each doubling of the table's length selects code.
- */
-node_id node_search(weft_pipeline *pipeline, node_id table, node_id x, uint32_t axes, int least);
+struct sorted_table {
+    node_id entries;
+    uint32_t axes;         /* as for node_gather_along */
+    enum scalar_type type; /* entries are converted to this, and then compared exactly */
+    /* The results that matter. The least is 0 or -1; each doubling of their count selects code. */
+    int64_t least, greatest;
+};
+
+/* For each of `x`, an i32: the index of the last entry that is not above it. It is `least` for NaN
+ * and for any index below that, and `greatest` or more for any index from there on. */
+node_id node_search(weft_pipeline *pipeline, struct sorted_table table, node_id x);
 
 #endif

@@ -9,8 +9,10 @@ weft_add_test(npp_color SOURCES test_color.c LIBRARIES weft_npp)
 weft_add_test(npp_video SOURCES test_video.c LIBRARIES weft_npp)
 weft_add_test(npp_pixels SOURCES test_pixels.c LIBRARIES weft_npp)
 weft_add_test(npp_statistics SOURCES test_statistics.c LIBRARIES weft_npp)
+weft_add_test(npp_histogram SOURCES test_histogram.c LIBRARIES weft_npp)
 weft_add_device_test(npp_calls SOURCES test_calls.c LIBRARIES weft_npp runtime_fixture)
-foreach(test npp_statuses npp_threshold npp_color npp_video npp_pixels npp_statistics npp_calls)
+foreach(test npp_statuses npp_threshold npp_color npp_video npp_pixels npp_statistics
+             npp_histogram npp_calls)
   target_include_directories(test_${test} PRIVATE ${PROJECT_SOURCE_DIR}/npp)
 endforeach()
 

@@ -26,6 +26,20 @@ static void each_channel_has_a_table_in_place(void **)
         assert_int_equal(results[i], elements[pixels[i] * 3 + i % 3]);
 }
 
+static void bytes_reach_every_entry_of_long_and_short_tables(void **)
+{
+    weft_view signal = random_array(WEFT_U8, 1, (int64_t[]){9001});
+    weft_view table = random_array(WEFT_U8, 1, (int64_t[]){256});
+    const u8 *indices = fetched(signal), *entries = fetched(table);
+    for (int length = 256; length > 0; length -= 155) {
+        node_id found =
+            node_gather(pipeline, node_from(slice(table, 0, length, 1)), node_from(signal));
+        const u8 *results = fetched(finished(value_from(found)));
+        for (int i = 0; i < 9001; i++)
+            assert_int_equal(results[i], entries[smaller(indices[i], length - 1)]);
+    }
+}
+
 static void each_row_has_a_computed_table_under_a_window(void **)
 {
     weft_view photo = random_array(WEFT_U8, 2, (int64_t[]){9, 75});
@@ -86,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RUNTIME_TEST(indices_are_clamped),
         RUNTIME_TEST(each_channel_has_a_table_in_place),
+        RUNTIME_TEST(bytes_reach_every_entry_of_long_and_short_tables),
         RUNTIME_TEST(each_row_has_a_computed_table_under_a_window),
         RUNTIME_TEST(each_column_has_a_table_in_a_sum),
         RUNTIME_TEST(a_table_may_be_its_own_indices_and_result),

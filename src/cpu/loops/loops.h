@@ -79,6 +79,9 @@ typedef void stream_loop(char *to, const char *from, int64_t size);
 /* Exactly `count` of first, first + step and so on, wrapping. */
 typedef void ramp_loop(void *out, int64_t first, int64_t step, int64_t count);
 
+/* Bytes through a table of 256. */
+typedef void byte_lookup_loop(u8 *out, const u8 *indices, const u8 *table, int64_t count);
+
 /* Joins several strips point by point, in order. A sum converts each source to the sum's type and
  * takes it in by multiply_add. The result is shifted, if an integer, then converted. */
 struct taps {
@@ -148,6 +151,7 @@ struct loops {
     transpose_loop *transposes[SIZE_CLASSES];
     stream_loop *stream;
     ramp_loop *ramps[SIZE_CLASSES];
+    byte_lookup_loop *byte_lookup; /* only where it beats a load for each byte */
     /* By combine, then the types of the sources, the sum and the result. */
     taps_loop *taps[COMBINE_MAX + 1][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT][SCALAR_TYPE_COUNT];
     spans_loop *spans[COMBINE_MAX + 1][SCALAR_TYPE_COUNT];

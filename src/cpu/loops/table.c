@@ -15,6 +15,7 @@ void VARIANT(fill_loops)(struct loops *loops)
     VARIANT(override_converts)(loops);
     VARIANT(override_formula)(loops);
     VARIANT(override_layouts)(loops);
+    VARIANT(override_lookups)(loops);
     VARIANT(override_taps)(loops);
     VARIANT(override_columns)(loops);
 #endif

@@ -39,6 +39,7 @@ void VARIANT(override_totals)(struct loops *loops);
 void VARIANT(override_converts)(struct loops *loops);
 void VARIANT(override_formula)(struct loops *loops);
 void VARIANT(override_layouts)(struct loops *loops);
+void VARIANT(override_lookups)(struct loops *loops);
 void VARIANT(override_taps)(struct loops *loops);
 void VARIANT(override_columns)(struct loops *loops);
 

@@ -66,20 +66,27 @@ DEVICE void join_global(bool greatest, u64 *total, u64 amount)
  * and a spare counter after each tally's takes the indices that are out of range. */
 template <class Stage>
 struct private_counters {
-    u32 length, copies, stride; /* the last in words, and at least 2 */
-    u32 own;                    /* the lane's copy, in bytes */
+    u32 length, copies;
+    u32 stride; /* in bytes, and at least two words */
+    u32 own;    /* the bytes to the lane's copy */
 
     __device__ __forceinline__ explicit private_counters(const arguments &a)
-        : length(Stage::counters(a)), copies(Stage::copies(a)), stride(copies << Stage::WEIGHTED),
-          own(opaque((lane() & (copies - 1)) * 4))
+        : length(Stage::counters(a)), copies(Stage::copies(a)),
+          stride(opaque(4 * copies << Stage::WEIGHTED)), own(opaque((lane() & (copies - 1)) * 4))
     {
-        clear_counters(Stage::TALLIES * (length + 1) * stride);
+        clear_counters(Stage::TALLIES * (length + 1) * stride / 4);
     }
 
+    /* With the sum hidden, a point's address takes one multiply-add. */
     __device__ __forceinline__ u32 *word_of(int tally, u32 index, u32 offset = 0) const
     {
-        return (u32 *)((char *)counter_words() + (tally * (length + 1) * stride * 4 + offset) +
-                       index * (stride * 4));
+        offset += tally * (length + 1) * stride;
+#ifdef __CUDA_ARCH__
+        u32 first = opaque((u32)__cvta_generic_to_shared(counter_words()) + offset);
+        return (u32 *)__cvta_shared_to_generic(index * stride + first);
+#else
+        return counter_words() + (index * stride + offset) / 4;
+#endif
     }
 
     /* Without CHECKS, every value of the index's type has a counter. */

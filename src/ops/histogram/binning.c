@@ -35,12 +35,17 @@ node_id along_bins(weft_pipeline *pipeline, node_id each, const struct shape *sh
     return node_reindexed(pipeline, each, reindex_spreading(shape, axis_bit((int)shape->rank - 1)));
 }
 
-node_id binned_entry(const struct binning *binning, node_id table, node_id indices)
+uint32_t axes_of_table(const struct binning *binning, node_id table, node_id elements)
 {
-    weft_pipeline *pipeline = binning->pipeline;
-    uint32_t kept = all_axes(&node_at(pipeline, indices)->shape) & ~binning->axes;
-    return node_gather_along(pipeline, table, indices,
-                             node_at(pipeline, table)->shape.rank > 1 ? kept : 0);
+    if (node_at(binning->pipeline, table)->shape.rank <= 1)
+        return 0;
+    return all_axes(&node_at(binning->pipeline, elements)->shape) & ~binning->axes;
+}
+
+node_id binned_entry(const struct binning *binning, node_id table)
+{
+    return node_gather_along(binning->pipeline, table, binning->indices,
+                             axes_of_table(binning, table, binning->indices));
 }
 
 static node_id joined(const struct binning *binning, node_id weights, enum combine combine)
@@ -125,7 +130,7 @@ static node_id sum_of_floats(const struct binning *binning, node_id weights)
     /* A weight over its bin's power is below 4. */
     int bits = __builtin_clzll((u64)shape_length(&group) | 1) - 3;
     node_id largest = joined(binning, exponent_of(pipeline, weights), COMBINE_MAX);
-    node_id own = binned_entry(binning, largest, binning->indices);
+    node_id own = binned_entry(binning, largest);
     node_id is_finite = node_with_literal(pipeline, PRIMITIVE_less, own, NOT_FINITE);
     node_id units = scaled(
         pipeline, node_binary(pipeline, PRIMITIVE_multiply, weights, power_of(pipeline, own, true)),

@@ -30,8 +30,10 @@ node_id value_of_counter(weft_pipeline *pipeline, node_id level, enum scalar_typ
 struct shape binned_shape(const struct binning *binning, node_id elements, int64_t length);
 /* Repeats a value for each histogram along that further axis. */
 node_id along_bins(weft_pipeline *pipeline, node_id each, const struct shape *shape);
-/* Each element's entry in a table of that shape. */
-node_id binned_entry(const struct binning *binning, node_id table, node_id indices);
+/* For a table of rank 1 or of a binned_shape: the axes of the elements that choose its row. */
+uint32_t axes_of_table(const struct binning *binning, node_id table, node_id elements);
+/* Each element's entry in such a table, at its index. */
+node_id binned_entry(const struct binning *binning, node_id table);
 
 /* An i64. */
 node_id binned_count(const struct binning *binning);

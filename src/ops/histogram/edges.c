@@ -33,9 +33,11 @@ void bin_by_edges(struct binning *binning, node_id x, node_id edges)
     if (!pipeline_ok(pipeline))
         return;
     if (!binning->folds) {
-        uint32_t kept = all_axes(&node_at(pipeline, x)->shape) & ~binning->axes;
-        binning->indices = node_search(pipeline, edges, x,
-                                       node_at(pipeline, edges)->shape.rank > 1 ? kept : 0, -1);
+        enum scalar_type type = node_type(pipeline, edges);
+        struct sorted_table table = {edges, axes_of_table(binning, edges, x),
+                                     scalar_is_float(type) ? working_float(type) : type, -1,
+                                     binning->bins};
+        binning->indices = node_search(pipeline, table, x);
         return;
     }
     node_id levels = levels_from(pipeline, edges, node_type(pipeline, x));

@@ -69,7 +69,7 @@ static weft_value lower_equalize(struct weft_call *call)
     if (shape_length(&frame.shape) == 0)
         return call_result(call, value_of_zeros(pipeline, x.array, &frame.shape));
     node_id table = value_of_counter(pipeline, equalizing_table(&binning), type);
-    node_id result = binned_entry(&binning, table, binning.indices);
+    node_id result = binned_entry(&binning, table);
     return frame_result(&frame, value_of_node(pipeline, x.array->type, result, NO_NODE));
 }
 

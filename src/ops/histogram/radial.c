@@ -81,8 +81,7 @@ static node_id variance_of_small_integers(const struct binning *rings, node_id x
 static node_id variance_about(const struct binning *rings, node_id x, node_id count, node_id mean)
 {
     weft_pipeline *pipeline = rings->pipeline;
-    node_id d =
-        node_binary(pipeline, PRIMITIVE_subtract, x, binned_entry(rings, mean, rings->indices));
+    node_id d = node_binary(pipeline, PRIMITIVE_subtract, x, binned_entry(rings, mean));
     return over_count(pipeline, binned_sum(rings, node_binary(pipeline, PRIMITIVE_multiply, d, d)),
                       count);
 }

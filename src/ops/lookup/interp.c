@@ -2,6 +2,7 @@
 #include "ops/lookup/entries.h"
 #include "ops/number.h"
 #include "ops/reindex.h"
+#include "ops/search.h"
 #include "weft/lookup.h"
 
 enum { X, LEVELS, VALUES, CURVE, KEEP_OUTSIDE, TYPE, ROUNDING, ROUND_RISE, KEEP_ALPHA };
@@ -41,18 +42,11 @@ static node_id entry(const struct curve *curve, node_id table, node_id index, in
 static node_id interval_of(const struct curve *curve, node_id x)
 {
     weft_pipeline *pipeline = curve->pipeline;
-    node_id index =
-        node_literal(pipeline, SCALAR_i32, &node_at(pipeline, x)->shape, (union scalar){});
-    int step = 1;
-    while (step < entry_count(pipeline, curve->levels) - 1)
-        step *= 2;
-    while ((step /= 2) > 0) {
-        node_id next = node_with_literal(pipeline, PRIMITIVE_add, index, step);
-        node_id reached =
-            node_binary(pipeline, PRIMITIVE_less_equal, entry(curve, curve->levels, next, 0), x);
-        index = node_select(pipeline, reached, next, index);
-    }
-    return index;
+    bool has_rows = node_at(pipeline, curve->levels)->shape.rank == 2;
+    struct sorted_table table = {
+        curve->levels, has_rows ? axis_bit(channel_axis(&node_at(pipeline, x)->shape)) : 0,
+        curve->work, 0, entry_count(pipeline, curve->levels) - 2};
+    return node_search(pipeline, table, x);
 }
 
 static node_id difference(weft_pipeline *pipeline, node_id a, node_id b)
