@@ -114,6 +114,14 @@ int64_t cuda_scratch_size(const struct cuda_program *program)
     return program->kernel_scratch_size + program->counters_size;
 }
 
+int cuda_launch_count(const struct cuda_program *program)
+{
+    int count = 0;
+    for (int stage = 0; stage < program->schedule->stage_count; stage++)
+        count += program->launches[stage].again.blocks ? 2 : 1;
+    return count;
+}
+
 char *cuda_tables(const struct cuda_program *program)
 {
     return program->tables;

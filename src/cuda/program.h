@@ -14,6 +14,8 @@ weft_status cuda_prepare(struct cuda_program **program, const struct schedule *s
                          const struct context *context, bool may_compile, weft_counters *counters,
                          weft_error *error);
 int64_t cuda_scratch_size(const struct cuda_program *program);
+/* A large histogram's kernel is launched twice. */
+int cuda_launch_count(const struct cuda_program *program);
 /* The device's copy of the schedule's tables. */
 char *cuda_tables(const struct cuda_program *program);
 /* Only enqueues. */

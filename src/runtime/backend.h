@@ -10,6 +10,7 @@ struct program {
     void *code;
     char *tables;
     int64_t scratch_size;
+    int kernel_count; /* that a run launches */
 };
 
 struct backend {

@@ -128,7 +128,7 @@ static weft_status prepare(void *queue, const struct schedule *schedule, struct 
     if (status)
         free(tables);
     else
-        *program = (struct program){code, tables, cpu_scratch_size(code)};
+        *program = (struct program){code, tables, cpu_scratch_size(code), schedule->stage_count};
     return status;
 }
 

@@ -176,7 +176,8 @@ static weft_status prepare(void *queue, const struct schedule *schedule, struct 
     weft_status status =
         cuda_prepare(&code, schedule, context_of(queue), own->may_compile, counters, error);
     if (!status)
-        *program = (struct program){code, cuda_tables(code), cuda_scratch_size(code)};
+        *program = (struct program){code, cuda_tables(code), cuda_scratch_size(code),
+                                    cuda_launch_count(code)};
     return status;
 }
 

@@ -89,6 +89,6 @@ weft_status executable_run(const struct executable *executable, weft_stream *str
         stream->backend->run(stream->queue, &executable->program, &bindings, error);
     workspace_give(&stream->workspace, block);
     if (!status)
-        stream->counters.kernels_launched += executable->schedule.stage_count;
+        stream->counters.kernels_launched += executable->program.kernel_count;
     return status;
 }

@@ -134,7 +134,7 @@ const weft_port *weft_plan_output(const weft_plan *plan, int index)
 
 int weft_plan_kernel_count(const weft_plan *plan)
 {
-    return plan ? plan->executable->schedule.stage_count : 0;
+    return plan ? plan->executable->program.kernel_count : 0;
 }
 
 size_t weft_plan_scratch_size(const weft_plan *plan)

@@ -47,7 +47,7 @@ static void each_row_has_a_computed_table_under_a_window(void **)
     const u8 *pixels = fetched(photo);
     const u16 *elements = fetched(tables);
     u16 expected[9 * 75];
-    for (int i = 0; i < COUNT_OF(expected); i++)
+    for (int64_t i = 0; i < COUNT_OF(expected); i++)
         expected[i] = elements[i / 75 * 200 + smaller(pixels[i], 199)] >> 1;
     node_id halves = node_with_literal(pipeline, PRIMITIVE_shift_right, node_from(tables), 1);
     node_id found = node_gather_along(pipeline, halves, node_from(photo), axis_bit(0));

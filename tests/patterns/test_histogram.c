@@ -73,7 +73,7 @@ static void groups_may_be_many_and_short(void **)
     check_rows(70, 1500, 5000, true);
 }
 
-static void ranges_fold_each_channel_in_place(void **)
+static void ranges_fold_each_channel_over_the_source(void **)
 {
     weft_view photo = picture(301, 130, 3);
     const u8 *pixels = fetched(photo);
@@ -96,6 +96,18 @@ static void ranges_fold_each_channel_in_place(void **)
     assert_memory_equal(fetched(over), expected, sizeof expected);
 }
 
+static void tiles_may_cut_only_between_groups(void **)
+{
+    int64_t halo = -1;
+    weft_view photo = picture(8, 8, 1);
+    node_id x = node_of(weft_box(weft_from(pipeline, &photo), 3, nullptr));
+    weft_value of_rows = value_from(node_histogram(
+        pipeline, (struct histogram){x, NO_NODE, NO_NODE, COMBINE_ADD, axis_bit(1), 9}));
+    assert_recorded(weft_halo(of_rows, 'H', &halo));
+    assert_int_equal(halo, 1);
+    assert_unfinished(weft_halo(of_rows, 'W', &halo), WEFT_INVALID, "cannot run on tiles");
+}
+
 int main(void)
 {
     test_device();
@@ -103,7 +115,8 @@ int main(void)
         RUNTIME_TEST(counts_hold_at_every_size),
         RUNTIME_TEST(weights_wrap_and_maxima_share_their_stage),
         RUNTIME_TEST(groups_may_be_many_and_short),
-        RUNTIME_TEST(ranges_fold_each_channel_in_place),
+        RUNTIME_TEST(ranges_fold_each_channel_over_the_source),
+        RUNTIME_TEST(tiles_may_cut_only_between_groups),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

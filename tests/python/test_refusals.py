@@ -38,6 +38,14 @@ TYPE_ERRORS = {
     "must return a weft.Value": lambda: X.adjacent_difference(difference=lambda a, b: 1),
 }
 VALUE_ERRORS = {
+    "low: .* no default for f32": lambda: X.cast("f32").histogram(4),
+    "high: expected a number above low": lambda: X.histogram(4, low=9, high=9),
+    "high - low < 2": lambda: X.histogram(4, low=0, high=np.inf),
+    "whole_widths: expected": lambda: X.histogram(4, low=0.5, whole_widths=True),
+    "edges that never fall": lambda: X.histogram_with_edges([1, np.nan, 3]),
+    "one row of edges": lambda: X.histogram_with_edges(np.zeros((2, 5)), per="channel"),
+    "integers of 8 or 16 bits": lambda: X.cast("i32").equalize(),
+    "ratio: expected a finite": lambda: X.radial_profile(4, ratio=-1),
     "gaussian.*size.*odd.*4": lambda: weft.gaussian(PHOTO, 4),
     "did you mean 'lanczos'": lambda: X.resize(4, 4, filter="lancos"),
     "add.*8x10x3": lambda: weft.add(PHOTO, PHOTO[:5]),
