@@ -4,7 +4,8 @@
 #include "base/sizes.h"
 #include "cpu/transfer.h"
 
-enum { SQUARE = BLOCK * BLOCK };
+/* A pixel that is taken more than 2^MOST_DOUBLINGS times is worth a call of its own. */
+enum { SQUARE = BLOCK * BLOCK, MOST_DOUBLINGS = 6 };
 
 /* The functions here take one pointer for each field, and may write up to a block too many. The
  * analyser supposes that a loop which they call may change the count of fields. */
@@ -13,22 +14,16 @@ enum { SQUARE = BLOCK * BLOCK };
 static void split_pixels(const struct worker *worker, const struct transfer *transfer,
                          char *const *to, const char *pixels, int64_t count, int64_t readable)
 {
-    int32_t size = transfer->fields[0].size;
-    split_loop *split = worker->loops->splits[size_class(size)][transfer->plane_count];
-    char *planes[MAX_PLANES];
-    for (int i = 0; i < transfer->plane_count; i++)
-        planes[i] =
-            transfer->planes[i] < 0 ? worker->scratch + transfer->spare : to[transfer->planes[i]];
-    int64_t whole = smaller(round_up(count, BLOCK), readable / BLOCK * BLOCK);
-    split(planes, pixels, whole);
-    if (whole >= count)
-        return;
-    alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
-    int64_t pixel = (int64_t)transfer->plane_count * size;
-    memcpy(last, pixels + whole * pixel, (size_t)((count - whole) * pixel));
-    for (int i = 0; i < transfer->plane_count; i++)
-        planes[i] += whole * size;
-    split(planes, last, BLOCK);
+    for (int32_t lead = 0; lead <= transfer->longest_lead; lead++) {
+        char *planes[LARGEST_PIXEL];
+        for (int i = 0; i < transfer->planes.count; i++)
+            planes[i] = nullptr;
+        for (int i = 0; i < transfer->field_count; i++)
+            if (transfer->fields[i].lead == lead)
+                planes[transfer->fields[i].plane] = to[i];
+        planes_split(worker->loops, transfer->planes, planes, pixels + lead * transfer->stride,
+                     count, readable);
+    }
 }
 
 static void gather_fields(const struct worker *worker, const struct step *step, char *const *to,
@@ -76,26 +71,47 @@ static void load_pixels(const struct worker *worker, const struct step *step, ch
     int64_t offset = transfer->access->run.offset, shift = transfer->access->run.shift;
     int64_t first = (x + offset) >> shift, end = ((row.run_end - 1 + offset) >> shift) + 1;
     const char *pixels = row.start + first * transfer->stride;
-    if (transfer->plane_count && transfer->stride < 0)
+    if (transfer->planes.count && transfer->stride < 0)
         load_backwards(worker, step, to, pixels, count);
-    else if (transfer->plane_count)
+    else if (transfer->planes.count)
         split_pixels(worker, transfer, to, pixels, count, end - first);
     else
         gather_fields(worker, step, to, pixels, transfer->stride, count);
 }
 
-/* For a run that takes each pixel twice, from the first of a pair. */
-static void load_pairs(const struct worker *worker, const struct step *step, char *const *to,
-                       struct row row, int64_t x, int64_t count)
+/* For a run that takes each pixel 2^shift times, from the first of those. The pixels double on each
+ * way between their staged places and `to`. */
+static void load_repeated(const struct worker *worker, const struct step *step, char *const *to,
+                          struct row row, int64_t x, int64_t count)
 {
     const struct transfer *transfer = step->plan;
-    int64_t pairs = divide_up(count, 2);
-    char *halves[MAX_FIELDS];
-    stage_fields(worker, step, halves, pairs);
-    load_pixels(worker, step, halves, row, x, pairs);
+    int64_t shift = transfer->access->run.shift;
+    char *staged[MAX_FIELDS];
+    stage_fields(worker, step, staged, divide_up(count, 2));
+    char *const *places[] = {to, staged};
+    load_pixels(worker, step, places[shift % 2], row, x, ((count - 1) >> shift) + 1);
     for (int i = 0; i < step->output_count; i++) {
-        struct operand twice[] = {{halves[i], 1}, {halves[i], 1}};
-        worker->loops->merges[size_class(transfer->fields[i].size)][2](to[i], twice, pairs);
+        merge_loop *merge = worker->loops->merges[size_class(transfer->fields[i].size)][2];
+        for (int64_t left = shift; left > 0; left--) {
+            struct operand twice[] = {{places[left % 2][i], 1}, {places[left % 2][i], 1}};
+            merge(places[1 - left % 2][i], twice, ((count - 1) >> left) + 1);
+        }
+    }
+}
+
+/* One point of a cluster, whose columns may lie beyond a border. */
+static void load_columns(const struct worker *worker, const struct transfer *transfer,
+                         char *const *to, struct row row, int64_t x)
+{
+    const struct access *cluster = transfer->cluster;
+    const struct term *term = x_term(worker, cluster);
+    for (int i = 0; i < transfer->field_count; i++) {
+        struct moved_field field = transfer->fields[i];
+        int64_t column = chain_follow(&term->chain, x * cluster->step + field.column, &row.unused);
+        memcpy(to[i],
+               row.start + (column - cluster->run.offset - field.column) * term->stride +
+                   field.offset,
+               (size_t)field.size);
     }
 }
 
@@ -110,9 +126,14 @@ static int64_t load_some(const struct worker *worker, const struct step *step, c
         load_pixels(worker, step, to, row, x, in_run);
         return in_run;
     }
-    if (in_run > 0 && access->run.shift == 1 && (x + access->run.offset) % 2 == 0) {
-        load_pairs(worker, step, to, row, x, in_run);
+    if (in_run > 0 && access->run.shift <= MOST_DOUBLINGS &&
+        ((x + access->run.offset) & ((1 << access->run.shift) - 1)) == 0) {
+        load_repeated(worker, step, to, row, x, in_run);
         return in_run;
+    }
+    if (transfer->cluster) {
+        load_columns(worker, transfer, to, row, x);
+        return 1;
     }
     struct piece piece = chain_piece(&x_term(worker, access)->chain, x, limit);
     gather_fields(worker, step, to, row.start + piece.first * transfer->stride,
@@ -144,7 +165,7 @@ static void load_square(const struct worker *worker, const struct step *step, ch
     for (int64_t x = 0; x < BLOCK && !is_packed; x++) {
         for (int i = 0; i < step->output_count; i++)
             next[i] = columns[i] + x * BLOCK * transfer->fields[i].size;
-        if (transfer->plane_count)
+        if (transfer->planes.count)
             split_pixels(worker, transfer, next, corner + x * transfer->stride, BLOCK, BLOCK);
         else
             gather_fields(worker, step, next, corner + x * transfer->stride, y_stride, BLOCK);
@@ -244,10 +265,8 @@ bool add_load(struct compiler *compiler, int32_t index)
         return true;
     transfer->borrows = transfer->is_packed && !compiler->pass->stage->in_place &&
                         !(values[index].in_ring && !compiler->routine->lends_rows);
-    if (transfer->plane_count > step->output_count)
-        transfer->spare = reserve(compiler, strip_size(capacity, values[index].type));
-    if (transfer->access->run.shift == 1 || transfer->is_transposed ||
-        (transfer->plane_count && transfer->stride < 0))
+    if (transfer->access->run.shift > 0 || transfer->is_transposed ||
+        (transfer->planes.count && transfer->stride < 0))
         transfer->staged = reserve(compiler, staged_size);
     return true;
 }

@@ -8,27 +8,18 @@ static void merge_pixels(const struct worker *worker, const struct transfer *tra
                          const struct operand *from, int64_t count)
 {
     static const union scalar zeros[BLOCK];
-    int32_t size = transfer->fields[0].size;
-    merge_loop *merge = worker->loops->merges[size_class(size)][transfer->plane_count];
-    struct operand planes[MAX_PLANES];
-    for (int i = 0; i < transfer->plane_count; i++)
-        planes[i] = transfer->planes[i] < 0 ? (struct operand){(const char *)zeros, 0}
-                                            : from[transfer->planes[i]];
-    int64_t whole = count / BLOCK * BLOCK;
-    merge(pixels, planes, whole);
-    if (whole == count)
-        return;
-    alignas(BLOCK) char last[BLOCK * LARGEST_PIXEL];
-    for (int i = 0; i < transfer->plane_count; i++)
-        planes[i].at += whole * size * planes[i].step;
-    merge(last, planes, BLOCK);
-    memcpy(pixels + whole * transfer->stride, last, (size_t)((count - whole) * transfer->stride));
+    struct operand planes[LARGEST_PIXEL];
+    for (int i = 0; i < transfer->planes.count; i++)
+        planes[i] = (struct operand){(const char *)zeros, 0};
+    for (int i = 0; i < transfer->field_count; i++)
+        planes[transfer->fields[i].plane] = from[i];
+    planes_merge(worker->loops, transfer->planes, pixels, planes, count);
 }
 
 static void stream_pixels(const struct worker *worker, const struct transfer *transfer,
                           char *pixels, const struct operand *from, int64_t count)
 {
-    if (transfer->plane_count) {
+    if (transfer->planes.count) {
         char *merged = worker->scratch + transfer->spare;
         merge_pixels(worker, transfer, merged, from, round_up(count, BLOCK));
         worker->loops->stream(pixels, merged, count * transfer->stride);
@@ -66,7 +57,7 @@ static int64_t store_some(const struct worker *worker, const struct step *step, 
         return piece.count;
     if (in_run && transfer->streams)
         stream_pixels(worker, transfer, pixels, from, piece.count);
-    else if (in_run && transfer->plane_count)
+    else if (in_run && transfer->planes.count)
         merge_pixels(worker, transfer, pixels, from, piece.count);
     else
         spread_fields(worker, step, pixels, piece.step * transfer->stride, from, piece.count);
@@ -106,9 +97,9 @@ bool add_store(struct compiler *compiler, int32_t index)
     for (int32_t i = index, field = 0; i >= 0; i = next_alike(layer, i))
         step->inputs[field++] = layer->instructions[i].operands[0];
     struct value *value = &routine->values[step->inputs[0]];
-    transfer->streams &= transfer->plane_count || value->varies == VARIES_BY_POINT;
-    if (transfer->streams && transfer->plane_count)
-        transfer->spare = reserve_hot(compiler, transfer->plane_count *
+    transfer->streams &= transfer->planes.count || value->varies == VARIES_BY_POINT;
+    if (transfer->streams && transfer->planes.count)
+        transfer->spare = reserve_hot(compiler, transfer->planes.count *
                                                     strip_size(routine->capacity, value->type));
     if ((!transfer->streams || value->can_stream) && transfer->is_packed &&
         value->varies == VARIES_BY_POINT && !value->may_borrow && !value->is_placed) {

@@ -4,25 +4,27 @@
 
 #include "cpu/access.h"
 #include "cpu/compiler.h"
-
-enum { LARGEST_PIXEL = MAX_PLANES * sizeof(union scalar) };
+#include "cpu/planes.h"
 
 struct transfer {
-    const struct access *access;
+    /* A cluster is restated as an access with one wide pixel a point, which holds in its run alone.
+     */
+    const struct access *access, *cluster;
     int64_t stride; /* x's */
     /* In the order of the step's values. */
     struct moved_field {
         int32_t offset, size;
+        int32_t column;      /* of a cluster */
+        int32_t plane, lead; /* it is that plane of the pixel that lies `lead` after the point's */
     } fields[MAX_FIELDS];
-    /* Where the pixels of the run are 2 to MAX_PLANES fields of one size: that count, or else 0.
-     * A transposed load's pixels are those of a column.
-     * Each plane names one of the step's fields, or -1. */
-    int32_t plane_count;
-    int32_t planes[MAX_PLANES];
+    int32_t field_count, longest_lead;
+    /* The count is 0 unless the run's pixels are split or merged. A transposed load's pixels are
+     * those of a column. */
+    struct planes planes;
     bool is_packed, is_transposed;
     bool borrows;
     bool streams;   /* a store's, past the caches */
-    int64_t spare;  /* the place for planes that nothing wants, or for pixels to be streamed */
+    int64_t spare;  /* the place for pixels to be streamed */
     int64_t staged; /* and for fields before they are repeated, reversed or transposed */
 };
 

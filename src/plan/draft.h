@@ -98,7 +98,7 @@ static inline bool draft_is_flat(const struct draft *draft)
 /* Whether loads may be clusters in that layer, and places within blocks are folded. */
 static inline bool draft_sees_blocks(const struct draft *draft, int32_t layer)
 {
-    return draft->planner->request->in_blocks && draft->domain.kind == STAGE_MAP && layer == BODY;
+    return draft->domain.kind == STAGE_MAP && layer == BODY;
 }
 
 static inline bool link_is_affine(const struct link *link)

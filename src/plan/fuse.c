@@ -36,7 +36,7 @@ static bool try_to_join(struct planner *planner, struct company *company, struct
     struct company joined = *company;
     if (joined.count == MOST_SINKS_TOGETHER ||
         !(join_domains(&joined.domain, &sink->domain) ||
-          (planner->request->in_blocks && domains_join_in_blocks(&joined.domain, &sink->domain))))
+          domains_join_in_blocks(&joined.domain, &sink->domain)))
         return false;
     joined.sinks[joined.count++] = sink;
     if (!fits(planner, &joined))

@@ -32,7 +32,6 @@ struct request {
     int32_t output_count;
     const struct output *outputs;
     const uint8_t *aliasing; /* enum aliasing at [output * input_count + input]; NULL for none */
-    bool in_blocks; /* see plan/blocks.c. A GPU gains by them; a CPU, with its strips, not */
 };
 
 enum buffer_kind { BUFFER_INPUT, BUFFER_OUTPUT, BUFFER_TEMPORARY, BUFFER_TABLE };

@@ -82,7 +82,7 @@ struct access {
     bool dense; /* that size is x's stride, so the run's pixels are one stretch of memory */
     bool is_store;
     /* Unless 0, this is a dense load of a cluster of `columns` pixels a point: for each field,
-     * x * step + column stands for x in the chain and the run. Only for a request in blocks. */
+     * x * step + column stands for x in the chain and the run. Only in the body of a map. */
     int32_t step, columns;
     /* A table has a length, one field at offset 0 and no terms. Only gathers read it. */
     struct {

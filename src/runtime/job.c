@@ -136,9 +136,7 @@ static weft_status add_results(struct job *job, const weft_output *outputs, int 
     job->aliasing = arena_allocate(&job->arena, (size_t)most, input_count);
     if (!job->outputs || !job->results || !job->aliasing)
         return fail_no_memory(&job->error);
-    const weft_stream *stream = job->pipeline->stream;
-    job->request = (struct request){&job->pipeline->graph, 0, job->outputs, job->aliasing,
-                                    .in_blocks = !stream || stream->device.kind == WEFT_CUDA};
+    job->request = (struct request){&job->pipeline->graph, 0, job->outputs, job->aliasing};
     weft_status status = WEFT_OK;
     for (int i = 0; i < count && !status; i++) {
         const weft_output *asked = &outputs[i];

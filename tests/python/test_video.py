@@ -1,4 +1,4 @@
-"""Frames as values with parts, V210's widest rows, and refusals."""
+"""Frames as values with parts, V210's wide rows, and refusals."""
 
 import numpy as np
 import pytest
@@ -22,14 +22,12 @@ def test_a_frame_with_parts_is_one_argument(name):
         np.testing.assert_array_equal(found, expected)
 
 
-def test_v210_is_right_up_to_its_widest_row():
-    y, uv = noise("u2", 1, 32768) & 0xFFC0, noise("u2", 1, 16384, 2) & 0xFFC0
+def test_v210_is_right_in_a_wide_row():
+    y, uv = noise("u2", 1, 70000) & 0xFFC0, noise("u2", 1, 35000, 2) & 0xFFC0
     packed = weft.convert_yuv(y, "p210", "v210", uv=uv)
-    back = weft.convert_yuv(packed, "v210", "p210", width=32768)
+    back = weft.convert_yuv(packed, "v210", "p210", width=70000)
     np.testing.assert_array_equal(back.y, y)
     np.testing.assert_array_equal(back.uv, uv)
-    with pytest.raises(ValueError, match="up to 32768 pixels, got 32772"):
-        weft.convert_yuv(packed, "v210", "p210")
 
 
 REFUSALS = {

@@ -86,7 +86,7 @@ static bool put_frame(struct draft *draft, const struct format *format)
     if (columns > 0 && chance(draft, 50))
         put(draft, ", width=%d",
             (int)columns * format->across - between(draft, 0, format->across - 1));
-    return columns * format->across <= 32768;
+    return true;
 }
 
 static void put_resampling(struct draft *draft)

@@ -2,10 +2,6 @@
 #include "ops/reindex.h"
 #include "ops/video/chroma.h"
 
-/* An index change divides by a group's size as a product and a shift. For sizes of 3 and 6, that is
- * exact below this many pixels. */
-enum { RECIPROCAL_SHIFT = 16, WIDEST_BY_RECIPROCAL = 32768 };
-
 /* One of a frame's arrays. */
 struct array {
     int argument;
@@ -201,61 +197,54 @@ static node_id sample_of(weft_pipeline *pipeline, const struct array *array, enu
                              (1 << PACKED_BITS) - 1);
 }
 
-/* From a column to its group. */
-static struct axis_index dividing_by(int period)
+/* Takes the columns of two planes in turn. */
+static node_id alternated(weft_pipeline *pipeline, const node_id *planes, const struct shape *shape)
 {
-    if (period <= 2)
-        return (struct axis_index){.scale = 1, .shift = period - 1};
-    return (struct axis_index){.scale = divide_up(1 << RECIPROCAL_SHIFT, period),
-                               .shift = RECIPROCAL_SHIFT};
+    int x = shape_axis(shape, 'W');
+    node_id column = node_coordinate(pipeline, shape, x);
+    node_id odd = node_with_literal(pipeline, PRIMITIVE_bit_and, column, 1);
+    node_id doubled[2];
+    for (int i = 0; i < 2; i++)
+        doubled[i] = node_strided(pipeline, planes[i], x, shape->sizes[x],
+                                  (struct axis_index){.scale = 1, .shift = 1});
+    return node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_equal, odd, 1), doubled[1],
+                       doubled[0]);
 }
 
-/* Each column's place in its group. */
-static node_id phase_of(weft_pipeline *pipeline, const struct shape *shape, int x, int period)
+/* The same for any count. An index change cannot divide by 3, so these pass through memory. */
+static node_id interleaved(weft_pipeline *pipeline, const node_id *planes, int count,
+                           const struct shape *shape)
 {
-    node_id column = node_coordinate(pipeline, shape, x);
-    if (period == 2)
-        return node_with_literal(pipeline, PRIMITIVE_bit_and, column, 1);
-    struct axis_index division = dividing_by(period);
-    node_id group = node_with_literal(pipeline, PRIMITIVE_multiply, column, (double)division.scale);
-    group = node_with_literal(pipeline, PRIMITIVE_shift_right, group, division.shift);
-    return node_map(pipeline, PRIMITIVE_multiply_add, group, literal_like(pipeline, group, -period),
-                    column);
+    int x = shape_axis(shape, 'W');
+    struct shape whole = node_shape(pipeline, planes[0]);
+    whole.sizes[x] *= count;
+    node_id rows = node_reshape(pipeline, node_stack(pipeline, planes, count, x + 1, 'C'), &whole);
+    return node_strided(pipeline, rows, x, shape->sizes[x], (struct axis_index){.scale = 1});
 }
 
 static node_id component_of_groups(weft_pipeline *pipeline, const struct array *array,
                                    const struct video_format *format, int component,
                                    const struct shape *shape)
 {
-    int x = shape_axis(shape, 'W');
-    int period = samples_among(format, group_samples(format), component);
-    node_id phase = period > 1 ? phase_of(pipeline, shape, x, period) : NO_NODE;
-    node_id plane = NO_NODE;
-    for (int i = 0, place = 0; format->order[i]; i++) {
-        if (component_named(format->order[i]) != component)
-            continue;
-        node_id next = node_strided(pipeline, sample_of(pipeline, array, format->packing, i), x,
-                                    shape->sizes[x], dividing_by(period));
-        if (place > 0)
-            next = node_select(pipeline, node_with_literal(pipeline, PRIMITIVE_equal, phase, place),
-                               next, plane);
-        plane = next;
-        place++;
-    }
-    return plane;
+    node_id samples[MAX_GROUP] = {};
+    int count = 0;
+    for (int i = 0; format->order[i]; i++)
+        if (component_named(format->order[i]) == component)
+            samples[count++] = sample_of(pipeline, array, format->packing, i);
+    if (count == 1)
+        return samples[0];
+    return count == 2 ? alternated(pipeline, samples, shape)
+                      : interleaved(pipeline, samples, count, shape);
 }
 
-static void split_groups(struct weft_call *call, const struct array *array,
+static void split_groups(weft_pipeline *pipeline, const struct array *array,
                          const struct video_format *format, int64_t width, node_id *planes)
 {
-    if (group_pixels(format) > 2 && width > WIDEST_BY_RECIPROCAL)
-        call_refuse(call, array->argument, "expected rows of up to %d pixels, got %" PRId64,
-                    WIDEST_BY_RECIPROCAL, width);
     struct shape luma = plane_shape(array);
     luma.sizes[shape_axis(&luma, 'W')] = width;
     struct shape chroma = subsampled_shape(&luma, format->subsampling);
     for (int i = 0; i < COMPONENTS; i++)
-        planes[i] = component_of_groups(call->pipeline, array, format, i, i ? &chroma : &luma);
+        planes[i] = component_of_groups(pipeline, array, format, i, i ? &chroma : &luma);
 }
 
 struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_video_format name)
@@ -276,6 +265,6 @@ struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_v
     if (separate)
         split_planes(call, arrays, format, planes.of);
     else
-        split_groups(call, arrays, format, width, planes.of);
+        split_groups(call->pipeline, arrays, format, width, planes.of);
     return planes;
 }

@@ -154,7 +154,6 @@ static weft_status visit_job(struct job *job, weft_pipeline *pipeline, const wef
     if (status)
         return fail(error, status, "%s",
                     job->error.status ? job->error.message : weft_message(pipeline));
-    job->request.in_blocks = true;
     return visit_stages(&job->request, visitor, error);
 }
 
