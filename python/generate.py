@@ -23,7 +23,8 @@ KINDS = [
     ("str", "A string"),
     ("Callable[[Value, Value], Any] | str", "A function of two values, or an operation's name"),
 ]
-TAKES_VALUE = 0
+TAKES_VALUE, TAKES_INTEGER, TAKES_TYPE = 0, 1, 5
+U8 = 2  # its weft_type
 
 HEADER = """# Made by the build from the operation table.
 from __future__ import annotations
@@ -59,7 +60,8 @@ class Parameter:
     def trials(self) -> list[Any]:
         if self.default is not None:
             return [None]
-        return [...] if self.kind == TAKES_VALUE else list(range(len(self.choices))) or [None]
+        usual = {TAKES_VALUE: ..., TAKES_INTEGER: 1, TAKES_TYPE: U8}
+        return list(range(len(self.choices))) or [usual.get(self.kind)]
 
     def documentation(self) -> str:
         default = "" if self.default is None else f" Default: {self.default}."
@@ -119,7 +121,7 @@ class Operation:
 def tried(core: Any, name: str, shape: tuple[int, ...], arguments: tuple[Any, ...]) -> str | None:
     """The kind of result with an image in place of each `...`, or None if that is refused."""
     pipeline = core.new_pipeline()
-    image = core.input(pipeline, "image", (2, shape, None, 0, (), core.ON_HOST, None), "")
+    image = core.input(pipeline, "image", (U8, shape, None, 0, (), core.ON_HOST, None), "")
     given = tuple(image if each is ... else each for each in arguments)
     try:
         handle = core.apply(pipeline, name, given)

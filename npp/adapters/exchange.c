@@ -24,7 +24,9 @@ NppStatus npp_copy_border(struct npp_call *call)
     const struct npp_copy_border *row = call->data;
     weft_pad_options options = {
         .top = call->integers[0], .left = call->integers[1], .border = row->border};
-    if (options.top < 0 || options.left < 0)
+    bool lacks_edge = row->border != WEFT_CONSTANT &&
+                      (call->sources[0]->width == 0 || call->sources[0]->height == 0);
+    if (options.top < 0 || options.left < 0 || lacks_edge)
         return NPP_SIZE_ERROR;
     options.bottom = margin_after(call->height, options.top, call->sources[0]->height);
     options.right = margin_after(call->width, options.left, call->sources[0]->width);

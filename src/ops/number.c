@@ -337,7 +337,7 @@ node_id number_compared(weft_pipeline *pipeline, enum primitive comparison, node
     }
     if (is_long_integer(first) || is_long_integer(second))
         return compared_with_float(pipeline, comparison, a, b);
-    enum scalar_type real = working_float(first) == SCALAR_f64 ? SCALAR_f64 : working_float(second);
+    enum scalar_type real = common_float(first, second);
     a = node_convert(pipeline, a, real);
     return node_binary(pipeline, comparison, a, node_convert(pipeline, b, real));
 }

@@ -23,6 +23,12 @@ enum scalar_type common_integer_type(enum scalar_type a, enum scalar_type b);
 /* f32 if it holds the type's values, else f64. */
 enum scalar_type working_float(enum scalar_type type);
 
+/* The same for the values of two types. */
+static inline enum scalar_type common_float(enum scalar_type a, enum scalar_type b)
+{
+    return working_float(a) == SCALAR_f64 ? SCALAR_f64 : working_float(b);
+}
+
 /* What becomes of an exact value: times 2^-scale, rounded, and saturated or wrapped to `type`. */
 struct format {
     weft_type type; /* bool, which is an integer of one bit, or a real type */

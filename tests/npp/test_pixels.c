@@ -99,6 +99,9 @@ static void wrong_modes_write_nothing(void **)
                      NPP_CHANNEL_ORDER_ERROR);
     assert_int_equal(nppiCopyWrapBorder_8u_C1R_Ctx(source, 8, one, result, 8, two, 0, -1, context),
                      NPP_SIZE_ERROR);
+    assert_int_equal(
+        nppiCopyWrapBorder_8u_C1R_Ctx(source, 8, (NppiSize){0, 1}, result, 8, two, 0, 0, context),
+        NPP_SIZE_ERROR);
     assert_int_equal(nppiAlphaComp_8u_AC1R_Ctx(source, 8, source, 8, result, 8, two,
                                                NPPI_OP_ALPHA_PREMUL + 1, context),
                      NPP_NOT_SUPPORTED_MODE_ERROR);

@@ -43,6 +43,8 @@ def test_conformance(name, device):
         result = operation(*case.arguments, **case.options)
         if isinstance(result, weft.Value):
             result = result.finish(device=device)
+        annotated = getattr(weft.Value, name, getattr(weft, name)).__annotations__["return"]
+        assert annotated in ("Any", "Parts" if isinstance(result, tuple) else "Value")
         if isinstance(case.expected, tuple):
             for part, expected in zip(result, case.expected, strict=True):
                 check(part, case, expected)

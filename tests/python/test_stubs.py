@@ -13,6 +13,8 @@ import weft
 x = weft.value(numpy.zeros((4, 4)))
 right: weft.Value = weft.sharpen(x.resize(2, 2, filter="cubic")[1:] * 2 + 1)
 parts: weft.Parts = x.minmax()
+parts = x.quantize_dynamic("u8")
+parts = x.radial_profile(2)
 weft.add(numpy.ones(3), 1, out=numpy.ones(3)).tolist()
 x.resize(2, 2, filter="cubik")  # wrong
 x.gaussian(sigma="wide")  # wrong

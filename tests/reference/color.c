@@ -42,13 +42,6 @@ static void expect_rounded(struct verdict *verdict, const struct point *point, r
                        whole(value + tolerance, rounding));
 }
 
-weft_rounding rounding_of(const struct call *call)
-{
-    if (option_is(call, "rounding", "zero"))
-        return WEFT_TOWARD_ZERO;
-    return option_is(call, "rounding", "away") ? WEFT_TIES_AWAY : WEFT_TIES_TO_EVEN;
-}
-
 static weft_view plane_of(const weft_view *image)
 {
     return axis_of(image, 'C') < 0 ? *image : without_axis(image, axis_of(image, 'C'));
@@ -78,8 +71,9 @@ static void expect_luma(const struct call *call, struct verdict *verdict, const 
     real luma = 0.299L * x[0] + 0.587L * x[1] + 0.114L * x[2];
     real size = fabsl(x[0]) + fabsl(x[1]) + fabsl(x[2]);
     if (weft_type_size(type) > 1)
-        expect_rounded(verdict, point, luma, rounding_tolerance(type, 4, size), rounding_of(call));
-    else if (rounding_of(call) == WEFT_TOWARD_ZERO)
+        expect_rounded(verdict, point, luma, rounding_tolerance(type, 4, size),
+                       rounding_option(call));
+    else if (rounding_option(call) == WEFT_TOWARD_ZERO)
         expect_between(verdict, point, 0, floorl(luma - size * 0x1p-15L),
                        floorl(luma + size * 0x1p-15L));
     else
@@ -99,7 +93,7 @@ static void expect_weighted(const struct call *call, struct verdict *verdict,
     }
     expect_rounded(verdict, point, sum,
                    rounding_tolerance(verdict->result->type, pixel.count + 2, size),
-                   rounding_of(call));
+                   rounding_option(call));
 }
 
 static void gray(const struct call *call, struct verdict *verdict)
@@ -148,12 +142,12 @@ static void color_norm(const struct call *call, struct verdict *verdict)
             expect_exactly(verdict, &w.point, 0, largest);
         } else if (option_is(call, "norm", "l1")) {
             expect_rounded(verdict, &w.point, sum, rounding_tolerance(image->type, 6, sum),
-                           rounding_of(call));
+                           rounding_option(call));
         } else {
             real error = rounding_tolerance(image->type, 10, squares);
             expect_rounded(verdict, &w.point, sqrtl(squares),
                            squares > error ? error / sqrtl(squares) : sqrtl(error),
-                           rounding_of(call));
+                           rounding_option(call));
         }
     }
 }
@@ -270,11 +264,6 @@ real decoded(real level, bool srgb)
     if (srgb)
         return level < 0.04045L ? level / 12.92L : powl((level + 0.055L) / 1.055L, 2.4L);
     return level < 0.081L ? level / 4.5L : powl((level + 0.099L) / 1.099L, 1 / 0.45L);
-}
-
-real white_of(weft_type type)
-{
-    return is_float(type) ? 1 : highest(type);
 }
 
 void expect_level(const struct call *call, struct verdict *verdict, const struct point *point,

@@ -2,7 +2,7 @@
 #ifndef WEFT_TESTS_REFERENCE_COLOR_H
 #define WEFT_TESTS_REFERENCE_COLOR_H
 
-#include "reference/judge.h"
+#include "reference/elements.h"
 
 struct pixel {
     real channels[4];
@@ -16,8 +16,6 @@ struct pixel in_order(const struct call *call, struct pixel pixel);
 /* The layout with that many channels, on a new last axis if it has none. */
 weft_view with_channels(const weft_view *image, int count);
 
-weft_rounding rounding_of(const struct call *call);
-real white_of(weft_type type);
 /* The curve of sRGB, or else of BT.709, with white at 1. */
 real encoded(real light, bool srgb);
 real decoded(real level, bool srgb);

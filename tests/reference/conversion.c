@@ -10,11 +10,6 @@ static real low_end(weft_type type)
     return is_float(type) ? 0 : lowest(type);
 }
 
-static real high_end(weft_type type)
-{
-    return is_float(type) ? 1 : highest(type);
-}
-
 static real between_types(real x, weft_type from, const struct narrowing *how)
 {
     unsigned_wide span = (unsigned_wide)(highest(from) - lowest(from));
@@ -59,7 +54,7 @@ static void rescale(const struct call *call, struct verdict *verdict)
     struct narrowing how = narrowing_of(call, x->type);
     weft_type work = float_holding(x->type, how.type);
     weft_view layout = with_type(x, how.type);
-    const real own[] = {low_end(x->type), high_end(x->type), low_end(how.type), high_end(how.type)};
+    const real own[] = {low_end(x->type), white_of(x->type), low_end(how.type), white_of(how.type)};
     weft_view given[4];
     bool is_exact = !is_float(x->type) && !is_float(how.type);
     for (int i = 0; i < 4; i++) {

@@ -34,6 +34,11 @@ weft_type working_type(const struct call *call, int count, const weft_view *layo
     return narrow ? WEFT_F32 : WEFT_F64;
 }
 
+real white_of(weft_type type)
+{
+    return is_float(type) ? 1 : highest(type);
+}
+
 weft_type float_holding(weft_type a, weft_type b)
 {
     return fits_f32(a) && fits_f32(b) ? WEFT_F32 : WEFT_F64;

@@ -185,7 +185,7 @@ static void shift(const struct call *call, struct verdict *verdict)
     const weft_view *x = &call->operands[0].view;
     real dx = number_in(&call->operands[1], 0), dy = number_in(&call->operands[2], 0);
     weft_type type = component_type(x->type);
-    weft_rounding rounding = rounding_of(call);
+    weft_rounding rounding = rounding_option(call);
     /* Sixteenths of 16-bit integers add up exactly. */
     int parts = !is_float(type) && fits_f32(type) ? 16 : 1;
     bool is_exact = dx * parts == floorl(dx * parts) && dy * parts == floorl(dy * parts);

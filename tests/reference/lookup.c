@@ -33,12 +33,6 @@ static void lookup(const struct call *call, struct verdict *verdict)
     }
 }
 
-/* Of the two, the type whose working float is wider. */
-static weft_type working_type(weft_type a, weft_type b)
-{
-    return fits_f32(a) && fits_f32(b) ? WEFT_F32 : WEFT_F64;
-}
-
 /* An interval, between points 1 and 2, with its neighbours. */
 struct knots {
     real levels[4], values[4];
@@ -116,7 +110,7 @@ static void interp(const struct call *call, struct verdict *verdict)
 {
     const weft_view *x = &call->operands[0].view;
     weft_view layout = with_type(x, type_option(call, x->type));
-    weft_rounding rounding = rounding_of(call);
+    weft_rounding rounding = rounding_option(call);
     for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
         real given = number_at(x, &w.point, 0);
         if (is_kept_alpha(call, x, &w.point)) {
@@ -124,7 +118,7 @@ static void interp(const struct call *call, struct verdict *verdict)
             continue;
         }
         struct estimate y =
-            curve_at(call, given, channel_at(x, &w.point), working_type(x->type, layout.type));
+            curve_at(call, given, channel_at(x, &w.point), float_holding(x->type, layout.type));
         real bounds[2];
         for (int i = 0; i < 2; i++) {
             real error = i ? y.tolerance : -y.tolerance;
@@ -146,7 +140,7 @@ static void lookup3d(const struct call *call, struct verdict *verdict)
     weft_view layout =
         with_channels(x, (int)cube->shape[3] + option_is(call, "keep_alpha", "true"));
     layout.type = type_option(call, cube->type);
-    weft_type working = working_type(x->type, layout.type);
+    weft_type working = float_holding(x->type, layout.type);
     for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
         if (is_kept_alpha(call, &layout, &w.point)) {
             expect_exactly(verdict, &w.point, 0, in_channel(x, x, w.point, 3));

@@ -1,7 +1,7 @@
 /* Video formats. A result's samples are read back as an operand's are, and judged one by one. */
 #include <string.h>
 
-#include "reference/judge.h"
+#include "reference/elements.h"
 #include "support/require.h"
 
 enum { Y, U, V, COMPONENTS };
@@ -332,10 +332,7 @@ static real as_sample(const struct call *call, struct depth depth, real value)
 {
     if (is_float(depth.type))
         return value;
-    weft_rounding rounding = option_is(call, "rounding", "zero")   ? WEFT_TOWARD_ZERO
-                             : option_is(call, "rounding", "away") ? WEFT_TIES_AWAY
-                                                                   : WEFT_TIES_TO_EVEN;
-    return fminl(fmaxl(whole(value, rounding), 0), depth.top);
+    return fminl(fmaxl(whole(value, rounding_option(call)), 0), depth.top);
 }
 
 /* The least and the greatest right sample; one of them is NaN where any will do. */

@@ -10,6 +10,11 @@ int integer_bits(weft_type type);
 /* The integer type with that size in bytes. */
 enum scalar_type integer_of_size(int size, bool is_signed);
 
+static inline enum scalar_type unsigned_like(enum scalar_type type)
+{
+    return integer_of_size(scalar_size(type), false);
+}
+
 /* Any integer as a u64, and a u8 that is 1 where it is negative. */
 struct sign_magnitude {
     node_id magnitude, negative;

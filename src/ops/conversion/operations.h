@@ -11,8 +11,7 @@ extern const weft_operation rescale_operation, quantize_operation, quantize_dyna
 /* f32 if it holds the values of both types, else f64. */
 static inline enum scalar_type float_between(weft_type from, weft_type to)
 {
-    return working_float(type_scalar(from)) == SCALAR_f64 ? SCALAR_f64
-                                                          : working_float(type_scalar(to));
+    return common_float(type_scalar(from), type_scalar(to));
 }
 
 #endif

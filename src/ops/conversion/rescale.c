@@ -15,11 +15,6 @@ static node_id with_bits(weft_pipeline *pipeline, enum primitive primitive, node
         node_literal(pipeline, node_type(pipeline, x), &shape, (union scalar){bits}));
 }
 
-static enum scalar_type unsigned_type(weft_type type)
-{
-    return integer_of_size(scalar_size(type_scalar(type)), false);
-}
-
 /* Between a signed integer's bits and its distance from the type's minimum, either way. */
 static node_id sign_flipped(weft_pipeline *pipeline, node_id bits, weft_type type)
 {
@@ -36,7 +31,7 @@ static uint64_t step_ratio(weft_type wide, weft_type narrow)
 
 static node_id from_distance(weft_pipeline *pipeline, node_id distance, weft_type type)
 {
-    distance = node_wrap(pipeline, distance, unsigned_type(type));
+    distance = node_wrap(pipeline, distance, unsigned_like(type_scalar(type)));
     return node_wrap(pipeline, sign_flipped(pipeline, distance, type), type_scalar(type));
 }
 
@@ -75,10 +70,11 @@ static node_id narrowed_distance(weft_pipeline *pipeline, node_id distance, weft
 static node_id between_types(weft_pipeline *pipeline, node_id x, weft_type from, weft_type to,
                              weft_rounding rounding)
 {
-    node_id distance = sign_flipped(pipeline, node_wrap(pipeline, x, unsigned_type(from)), from);
+    node_id distance =
+        sign_flipped(pipeline, node_wrap(pipeline, x, unsigned_like(type_scalar(from))), from);
     if (integer_bits(to) < integer_bits(from))
         return narrowed_distance(pipeline, distance, from, to, rounding);
-    distance = node_wrap(pipeline, distance, unsigned_type(to));
+    distance = node_wrap(pipeline, distance, unsigned_like(type_scalar(to)));
     if (from == WEFT_BOOL &&
         to != WEFT_BOOL) /* the same product, which a GPU does four at a time */
         distance = node_binary(pipeline, PRIMITIVE_subtract, literal_like(pipeline, distance, 0),

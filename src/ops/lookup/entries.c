@@ -116,6 +116,5 @@ struct interpolation call_interpolation(struct weft_call *call, int type_argumen
         call_refuse(call, is_named ? type_argument : like_argument, "expected real numbers, got %s",
                     weft_type_name(type));
     enum scalar_type source = type_scalar(call_array(call, 0, ACCEPTS_ANY_EXTENT)->type);
-    bool is_narrow = working_float(type_scalar(type)) == SCALAR_f32;
-    return (struct interpolation){type, is_narrow ? working_float(source) : SCALAR_f64};
+    return (struct interpolation){type, common_float(type_scalar(type), source)};
 }

@@ -23,8 +23,7 @@ weft_value lower_sum(struct weft_call *call)
 static weft_type dot_type(enum scalar_type a, enum scalar_type b)
 {
     if (scalar_is_float(a) || scalar_is_float(b))
-        return working_float(a) == SCALAR_f32 && working_float(b) == SCALAR_f32 ? WEFT_F32
-                                                                                : WEFT_F64;
+        return scalar_public_type(common_float(a, b));
     return scalar_is_signed(a) || scalar_is_signed(b) ? WEFT_I64 : WEFT_U64;
 }
 

@@ -1,6 +1,6 @@
 #include "ops/statistics/terms.h"
 
-#include "ops/number.h"
+#include "ops/arithmetic/integers.h"
 
 static bool is_integer_of_up_to(enum scalar_type type, int size)
 {
@@ -21,17 +21,12 @@ node_id wide_product(weft_pipeline *pipeline, node_id a, node_id b)
     return node_binary(pipeline, PRIMITIVE_multiply, a, node_convert(pipeline, b, SCALAR_f64));
 }
 
-static enum scalar_type unsigned_type(enum scalar_type type)
-{
-    return type - SCALAR_i8 + SCALAR_u8;
-}
-
 /* A signed integer less the lowest of its type. */
 static node_id biased(weft_pipeline *pipeline, node_id x)
 {
     enum scalar_type type = node_type(pipeline, x);
     return node_with_literal(pipeline, PRIMITIVE_bit_xor,
-                             node_wrap(pipeline, x, unsigned_type(type)),
+                             node_wrap(pipeline, x, unsigned_like(type)),
                              (double)-integer_interval(type).low);
 }
 
@@ -48,7 +43,7 @@ static node_id integer_distance(weft_pipeline *pipeline, node_id a, node_id b)
     node_id most = node_binary(pipeline, PRIMITIVE_maximum, a, b);
     node_id least = node_binary(pipeline, PRIMITIVE_minimum, a, b);
     return node_wrap(pipeline, node_binary(pipeline, PRIMITIVE_subtract, most, least),
-                     unsigned_type(type));
+                     unsigned_like(type));
 }
 
 static node_id size_of(const struct reduction *reduction, int operand, int leaf)
