@@ -1,4 +1,5 @@
-/* convert_FROM_TO for every pair of scalars, and wrap_FROM_TO for every pair of integers. */
+/* convert_FROM_TO for every pair of scalars, and wrap_FROM_TO for every pair of integers.
+ * truncate_FROM_TO, from a float to an integer, is a conversion after round_to_zero. */
 #ifndef WEFT_MATH_CONVERT_H
 #define WEFT_MATH_CONVERT_H
 
@@ -69,13 +70,16 @@ DEFINE_TO_HALVES(f64, odd_f32_from_f64)
 #ifdef __CUDA_ARCH__
 
 /* The instruction saturates, but takes NaN to 0 only where both types have 32 bits or fewer. */
-#define DEFINE_CVT(FROM, in, TO, name, REGISTER, out)                                              \
-    MATH TO convert_##FROM##_##TO(FROM x)                                                          \
+#define DEFINE_CVT_AS(verb, rounding, FROM, in, TO, name, REGISTER, out)                           \
+    MATH TO verb##_##FROM##_##TO(FROM x)                                                           \
     {                                                                                              \
         REGISTER result;                                                                           \
-        asm("cvt.rni." name "." #FROM " %0, %1;" : out(result) : in(x));                           \
+        asm("cvt." rounding "." name "." #FROM " %0, %1;" : out(result) : in(x));                  \
         return (sizeof(FROM) == 8 || sizeof(TO) == 8) && x != x ? (TO)0 : (TO)result;              \
     }
+
+#define DEFINE_CVT(...)                                                                            \
+    DEFINE_CVT_AS(convert, "rni", __VA_ARGS__) DEFINE_CVT_AS(truncate, "rzi", __VA_ARGS__)
 
 #define DEFINE_TO_INTEGERS(FROM, in)                                                               \
     DEFINE_CVT(FROM, in, u8, "u8", u32, "=r")                                                      \
@@ -108,6 +112,10 @@ DEFINE_TO_INTEGERS(f64, "d")
             return (TO)FROM##_bits((x < most ? x : most) + ROUNDING_BIAS_##FROM);                  \
         TO below = (TO)round_even_##FROM(x < most ? x : 0);                                        \
         return x < most ? below : INTEGER_MAX(TO);                                                 \
+    }                                                                                              \
+    MATH TO truncate_##FROM##_##TO(FROM x)                                                         \
+    {                                                                                              \
+        return convert_##FROM##_##TO(round_to_zero_##FROM(x));                                     \
     }
 
 FOR_INTEGERS(DEFINE_TO_INTEGER, f32)

@@ -130,11 +130,13 @@ MATH u16 narrow_shift_even(i32 x, u32 count)
     {                                                                                              \
         if (INTEGER_HAS_ROOM(T))                                                                   \
             return (T)narrow_shift_even((i32)a, minimum_##U((U)count, 20));                        \
-        T halves = shift_right_##T(a, subtract_##T(count, 1));                                     \
-        U restored = (U)((W)halves << minimum_##U((U)((U)count - 1), INTEGER_BITS(T) - 1));        \
-        T whole = (T)(halves >> 1);                                                                \
-        T up = (T)(halves & (whole | (T)(restored != (U)a)) & 1);                                  \
-        return count ? add_##T(whole, up) : a;                                                     \
+        /* A GPU multiplies in a unit of its own, where a CPU's vectors would rather shift. */     \
+        U rise = (U)(INTEGER_BITS(T) - minimum_##U((U)count, INTEGER_BITS(T)));                    \
+        rise = INTEGER_SIGNED(T) || (U)count <= INTEGER_BITS(T) ? rise : (U)INTEGER_BITS(T);       \
+        U fraction = REGISTER_BYTES > 1 ? multiply_##U((U)a, shift_left_##U(1, rise))              \
+                                        : shift_left_##U((U)a, rise);                              \
+        T whole = shift_right_##T(a, count);                                                       \
+        return add_##T(whole, (U)(fraction | (whole & 1)) > (U)((W)1 << (INTEGER_BITS(T) - 1)));   \
     }
 
 /* A CPU's vectors divide only floats, whose quotient truncates to the right integer if they have

@@ -126,7 +126,7 @@ static void rename_operands(struct instruction *instruction, const int32_t *plac
 void draft_drop_folded(struct draft *draft)
 {
     struct draft_layer *body = &draft->layers[BODY];
-    bool live[MAX_INSTRUCTIONS] = {};
+    bool live[MAX_INSTRUCTIONS] = {}, is_taken[MAX_ACCESSES] = {};
     int32_t place[MAX_INSTRUCTIONS] = {}, count = 0;
     for (int32_t i = 0; i < body->effect_count; i++)
         mark_operands(&body->effects[i], live);
@@ -137,6 +137,8 @@ void draft_drop_folded(struct draft *draft)
         struct instruction kept = body->instructions[i];
         if (!live[i])
             continue;
+        if (kept.kind == DO_POSITION)
+            is_taken[kept.source] = true;
         rename_operands(&kept, place);
         place[i] = count;
         body->instructions[count++] = kept;
@@ -144,4 +146,7 @@ void draft_drop_folded(struct draft *draft)
     for (int32_t i = 0; i < body->effect_count; i++)
         rename_operands(&body->effects[i], place);
     body->layer.instruction_count = count;
+    for (int32_t i = 0; i < body->layer.access_count; i++)
+        if (body->accesses[i].buffer == NO_BUFFER && !is_taken[i])
+            body->accesses[i] = (struct access){.buffer = NO_BUFFER};
 }

@@ -1,4 +1,4 @@
-/* A layer's loads and stores; see kernels/load.cuh and kernels/store.cuh. */
+/* A layer's accesses and loads; see kernels/load.cuh. */
 #include "base/sizes.h"
 #include "cuda/emit/emitter.h"
 
@@ -117,8 +117,7 @@ void emit_accesses(struct emitter *emitter, int32_t layer)
     }
 }
 
-/* A pixel is aligned at least as its widest field is. */
-static int unit_bits(const struct access *access)
+int unit_bits(const struct access *access)
 {
     int64_t size = 1;
     for (int32_t k = 0; k < access->field_count; k++)
@@ -243,48 +242,4 @@ void emit_load(struct emitter *emitter, int32_t layer, const struct instruction 
         emit(emitter, "c.field%d_%d", load->source, load->part);
     else
         emit(emitter, "f.field%d_%d[i]", load->source, load->part);
-}
-
-static bool is_packed_store(const struct emitter *emitter, int32_t layer, int32_t access)
-{
-    return emitter->stage->layers[layer].accesses[access].is_store &&
-           transfer_in(emitter, layer, access) == MOVE_PACKED;
-}
-
-void emit_stores_begin(struct emitter *emitter, int32_t layer)
-{
-    const struct layer *of = &emitter->stage->layers[layer];
-    for (int32_t i = 0; i < of->access_count; i++)
-        if (is_packed_store(emitter, layer, i))
-            emit(emitter, "        packed_store<access%d_%d, V, %d, u%d> pixels%d;\n", layer, i,
-                 of->accesses[i].pixel_size, unit_bits(&of->accesses[i]), i);
-}
-
-void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store)
-{
-    int32_t offset =
-        emitter->stage->layers[layer].accesses[store->source].fields[store->part].offset;
-    const int32_t *operands = store->operands;
-    if (store->kind == DO_SCATTER) {
-        int32_t stride = add_word(emitter, store->stride);
-        emit(emitter,
-             "scatter_field<access%d_%d, V>(a, p, i, %d, v%d, v%d, v%d, a.words[%d], a.words[%d])",
-             layer, store->source, offset, operands[0], operands[1], operands[2], stride,
-             add_word(emitter, store->limit));
-    } else if (is_packed_store(emitter, layer, store->source) && emitter->in_bytes[operands[0]] &&
-               emitter->stage->layers[layer].accesses[store->source].pixel_size == 1) {
-        emit(emitter, "pixels%d.set_all(four%d)", store->source, operands[0]);
-    } else if (is_packed_store(emitter, layer, store->source)) {
-        emit(emitter, "pixels%d.set(i, %d, v%d)", store->source, offset, operands[0]);
-    } else {
-        emit(emitter, "store_field<access%d_%d, V>(a, p, i, %d, v%d)", layer, store->source, offset,
-             operands[0]);
-    }
-}
-
-void emit_stores_end(struct emitter *emitter, int32_t layer)
-{
-    for (int32_t i = 0; i < emitter->stage->layers[layer].access_count; i++)
-        if (is_packed_store(emitter, layer, i))
-            emit(emitter, "        pixels%d.write(a, p);\n", i);
 }

@@ -45,6 +45,10 @@ void emit_loading(struct emitter *emitter, int32_t layer);
 /* The statements that copy a tile's turned loads. */
 void emit_turning(struct emitter *emitter, int32_t layer);
 void emit_load(struct emitter *emitter, int32_t layer, const struct instruction *load);
+/* A pixel is aligned at least as its widest field is. */
+int unit_bits(const struct access *access);
+
+/* store.c */
 void emit_stores_begin(struct emitter *emitter, int32_t layer);
 void emit_store(struct emitter *emitter, int32_t layer, const struct instruction *store);
 void emit_stores_end(struct emitter *emitter, int32_t layer);
@@ -90,6 +94,11 @@ void emit_bin(struct emitter *emitter, const struct instruction *total);
 /* layer.c */
 bool is_elementary(enum primitive primitive);
 /* What an instruction gives or does at the lane's point `i`. */
+/* The primitive or conversion that stands, or could stand, at `index`. */
+void emit_call(struct emitter *emitter, const struct layer *layer,
+               const struct instruction *instruction, int32_t index);
+/* The first instruction of the loop over a lane's points that holds the stores. */
+int32_t last_loop_begin(const struct emitter *emitter, int32_t layer);
 void emit_expression(struct emitter *emitter, int32_t layer, int32_t index);
 void emit_layer(struct emitter *emitter, int32_t layer);
 

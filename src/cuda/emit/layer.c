@@ -9,13 +9,28 @@ bool is_elementary(enum primitive primitive)
     return false ELEMENTARY_FUNCTIONS(OR_IS);
 }
 
-static void emit_call(struct emitter *emitter, const struct layer *layer,
-                      const struct instruction *instruction)
+/* A conversion to an integer can do the rounding of the instruction before it. */
+static bool truncates(const struct layer *layer, const struct instruction *instruction,
+                      int32_t index)
+{
+    const struct instruction *operand = &layer->instructions[instruction->operands[0]];
+    return instruction->kind == DO_CONVERT && !scalar_is_float(instruction->type) &&
+           instruction->operands[0] == index - 1 && operand->kind == DO_PRIMITIVE &&
+           operand->primitive == PRIMITIVE_round_to_zero;
+}
+
+void emit_call(struct emitter *emitter, const struct layer *layer,
+               const struct instruction *instruction, int32_t index)
 {
     int count = instruction->kind == DO_PRIMITIVE ? primitive_arity(instruction->primitive) : 1;
     const char *from = scalar_name(layer->instructions[instruction->operands[count - 1]].type);
     emitter->calls_elementary |=
         instruction->kind == DO_PRIMITIVE && is_elementary(instruction->primitive);
+    if (truncates(layer, instruction, index)) {
+        emit(emitter, "truncate_%s_%s(v%d)", from, scalar_name(instruction->type),
+             layer->instructions[index - 1].operands[0]);
+        return;
+    }
     if (instruction->kind == DO_PRIMITIVE)
         emit(emitter, "%s_%s", primitive_name(instruction->primitive), from);
     else
@@ -48,7 +63,7 @@ void emit_expression(struct emitter *emitter, int32_t layer, int32_t index)
     case DO_PRIMITIVE:
     case DO_CONVERT:
     case DO_WRAP:
-        emit_call(emitter, of, instruction);
+        emit_call(emitter, of, instruction, index);
         break;
     case DO_GATHER:
         emit_gather(emitter, layer, instruction);
@@ -91,6 +106,15 @@ static bool takes_all_points(const struct instruction *instruction)
     return instruction->kind == DO_PRIMITIVE && instruction->type == SCALAR_f32 &&
            (instruction->primitive == PRIMITIVE_divide ||
             instruction->primitive == PRIMITIVE_square_root);
+}
+
+int32_t last_loop_begin(const struct emitter *emitter, int32_t layer)
+{
+    const struct layer *of = &emitter->stage->layers[layer];
+    int32_t begin = emitter->geometry.layers[layer].points > 1 ? of->instruction_count : 0;
+    while (begin > 0 && !takes_all_points(&of->instructions[begin - 1]))
+        begin--;
+    return begin;
 }
 
 static bool is_read_after(const struct layer *layer, int32_t value, int32_t end)

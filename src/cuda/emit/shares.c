@@ -81,8 +81,7 @@ static int bytes_loaded(const struct stage *stage, const struct layer *layer,
  * that impossible; but at least a word of its narrowest. */
 static int points_for_memory(const struct stage *stage, const struct layer *layer, int points)
 {
-    int64_t narrowest = 4;
-    int most = points;
+    int least = 1, most = points;
     for (int32_t i = 0; i < layer->access_count; i++) {
         const struct access *access = &layer->accesses[i];
         int64_t pixel = access->pixel_size * larger(access->step, 1);
@@ -92,13 +91,13 @@ static int points_for_memory(const struct stage *stage, const struct layer *laye
             most = (int)smaller(most, access->is_store ? 2 : 4);
             continue;
         }
-        narrowest = smaller(narrowest, pixel & -pixel);
+        least = (int)larger(least, pixel == 1 && access->run.shift == 1 ? 8 : 4 / (pixel & -pixel));
         while (points > 1 && points * pixel > ((pixel & (pixel - 1)) ? 48 : 16))
             points /= 2;
         while (most > 1 && most * pixel > MOST_LANE_BYTES)
             most /= 2;
     }
-    return (int)smaller(larger(points, 4 / narrowest), most);
+    return (int)smaller(larger(points, least), most);
 }
 
 /* A cluster's overlap with its neighbours is a cost for each lane, which few points do not repay.

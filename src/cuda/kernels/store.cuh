@@ -83,6 +83,51 @@ struct packed_store {
     }
 };
 
+/* The word of two or four numbers, each saturated to T. */
+template <class T>
+DEVICE u32 saturated_word(const i32 *n)
+{
+    u32 word = 0;
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(T) == 2 && INTEGER_SIGNED(T))
+        asm("cvt.pack.sat.s16.s32 %0, %1, %2;" : "=r"(word) : "r"(n[1]), "r"(n[0]));
+    else if constexpr (sizeof(T) == 2)
+        asm("cvt.pack.sat.u16.s32 %0, %1, %2;" : "=r"(word) : "r"(n[1]), "r"(n[0]));
+#pragma unroll
+    for (int i = 2; i >= 0 && sizeof(T) == 1; i -= 2) {
+        if constexpr (INTEGER_SIGNED(T))
+            asm("cvt.pack.sat.s8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(n[i + 1]), "r"(n[i]));
+        else
+            asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(n[i + 1]), "r"(n[i]));
+    }
+#else
+    for (int at = 0; at < 4; at += sizeof(T))
+        pack(&word, at, (T)most<i32>(least<i32>(*n++, INTEGER_MAX(T)), INTEGER_MIN(T)));
+#endif
+    return word;
+}
+
+/* A packed store of 8- or 16-bit integers, which takes them as i32. One instruction then saturates
+ * and packs two of them. */
+template <class Access, int V, int PIXEL, class T>
+struct saturating_store {
+    i32 numbers[V * PIXEL / sizeof(T)] = {};
+
+    __device__ __forceinline__ void set(int i, int offset, i32 number)
+    {
+        numbers[(i * PIXEL + offset) / sizeof(T)] = number;
+    }
+
+    __device__ __forceinline__ void write(const arguments &a, const point &p) const
+    {
+        packed_store<Access, V, PIXEL, T> pixels;
+#pragma unroll
+        for (int w = 0; w < V * PIXEL / 4; w++)
+            pixels.words[w] = saturated_word<T>(numbers + w * 4 / sizeof(T));
+        pixels.write(a, p);
+    }
+};
+
 template <class Access, int V, class T>
 DEVICE void store_field(const arguments &a, const point &p, int i, int offset, T value)
 {
