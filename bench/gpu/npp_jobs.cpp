@@ -256,9 +256,9 @@ static Sequence camera(NppStreamContext npp)
 {
     static const Npp32f twist[3][4] = {
         {1.5F, -0.3F, -0.2F, 0}, {-0.2F, 1.4F, -0.2F, 0}, {0, -0.4F, 1.4F, 0}};
-    Buffer raw(pixels, copies), frame(pixels * 3 / 2, copies), colors(3 * pixels, 1);
+    Buffer raw(pixels, copies), coded(pixels * 3 / 2, copies), colors(3 * pixels, 1);
     return [=](int turn) {
-        Npp8u *luma = frame.at(turn);
+        Npp8u *luma = coded.at(turn);
         Npp8u *planes[] = {luma, luma + pixels, luma + pixels * 5 / 4};
         int steps[] = {width, width / 2, width / 2};
         check(nppiCFAToRGB_8u_C1C3R_Ctx(raw.at(turn), width, full, all_of(full), colors.at(),
