@@ -167,8 +167,8 @@ static bool find_compounds(struct compiler *compiler, struct notes notes)
             continue;
         bool found = !is_uniform(&search, i) &&
                      (find_squares(&search, i, compound) || find_window(&search, i, compound) ||
-                      find_sum(&search, i, compound) || find_distance(&search, i, compound) ||
-                      find_formula(&search, i, compound));
+                      find_light_sum(&search, i, compound) || find_sum(&search, i, compound) ||
+                      find_distance(&search, i, compound) || find_formula(&search, i, compound));
         if (search.out_of_memory)
             return false;
         for (int j = 0; j < (found ? compound->input_count : operand_count(instruction)); j++)

@@ -53,12 +53,16 @@ bool add_constant(struct compiler *compiler, int32_t index);
 bool add_map(struct compiler *compiler, int32_t index);
 bool add_position(struct compiler *compiler, int32_t index);
 bool add_load(struct compiler *compiler, int32_t index);
+bool add_short_columns(struct compiler *compiler, int32_t index);
 bool add_gather(struct compiler *compiler, int32_t index);
 bool add_store(struct compiler *compiler, int32_t index);
 bool add_scatter(struct compiler *compiler, int32_t index);
 bool add_sweep(struct compiler *compiler, int32_t index);
 bool add_accumulate(struct compiler *compiler, int32_t index);
 bool add_total(struct compiler *compiler, int32_t index);
+
+/* Whether add_short_columns suits the load at `index`. */
+bool loads_short_columns(const struct compiler *compiler, int32_t index);
 
 int operand_count(const struct instruction *instruction);
 /* The next instruction after `index` of the same kind and source, or -1. */

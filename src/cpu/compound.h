@@ -35,6 +35,7 @@ struct search {
 
 /* Each fills in `compound` if its pattern ends at instruction `index`. */
 bool find_window(struct search *search, int32_t index, struct compound *compound);
+bool find_light_sum(struct search *search, int32_t index, struct compound *compound);
 bool find_sum(struct search *search, int32_t index, struct compound *compound);
 bool find_squares(struct search *search, int32_t index, struct compound *compound);
 bool find_distance(struct search *search, int32_t index, struct compound *compound);

@@ -249,6 +249,8 @@ bool add_load(struct compiler *compiler, int32_t index)
     const struct layer *layer = compiler->layer;
     struct value *values = compiler->routine->values;
     enum varies varies = values[index].varies;
+    if (loads_short_columns(compiler, index))
+        return add_short_columns(compiler, index);
     struct transfer *transfer = transfer_for(compiler, index);
     struct step *step = add_step(compiler, varies == VARIES_BY_POINT ? run_load : run_uniform_load,
                                  varies, 0, count_alike(layer, index));

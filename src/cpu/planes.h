@@ -4,7 +4,7 @@
 
 #include "cpu/loops/loops.h"
 
-enum { LARGEST_PIXEL = 64 }; /* in bytes */
+enum { LARGEST_PIXEL = 128 }; /* in bytes */
 
 struct planes {
     int32_t count, size; /* of a pixel's fields */

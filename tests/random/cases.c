@@ -122,6 +122,10 @@ const struct directed_case total_cases[] = {
     {"a=f32:2x3x50x70x3",
      "out l = min(a, axis=[1, 2]); out h = max(a, axis=[2, 4]); out c = a | abs | cumsum(axis=2)"},
     {"a=u16:300x17", "out b = a | pad(top=2, border=reflect) | add(1); out s = mean(b, axis=[1])"},
+    {"a=f32:2x1100x32", "out m = max(a, axis=[2]); out s = sum(a, axis=[2])"},
+    {"a=u8:4500x18", "a | cumsum(axis=1, type=u8)"},
+    {"a=f16:3x1500", "quantize_dynamic(a, i8, block=4).values | crop(3, 0, 1490, 3)"},
+    {"a=f32:2x4416", "quantize_dynamic(a, i8, block=64).values | crop(37, 0, 4300, 2)"},
     {0}};
 
 const struct directed_case block_cases[] = {
@@ -147,4 +151,8 @@ const struct directed_case block_cases[] = {
     {"a=i32:600 b=i32:150", "out c = a | adjacent_difference; out d = b | add(1)"},
     {"a=u8:4x300 b=u8:2x150",
      "out c = a | pad(left=2, border=reflect) | crop(0, 0, 300, 4) | add(a); out d = b | flip"},
+    {"a=u8:3x1500x6", "a | channels([5, 0, 3, 1, 1, 2, 4, 0])"},
+    {"a=f64:3x200x8", "a | flip | channels([7, 2, 6, 0, 1, 3])"},
+    {"a=u8:4x2900", "a | demosaic(grbg, truncate=true)"},
+    {"a=i16:4x300", "a | demosaic(bggr)"},
     {0}};

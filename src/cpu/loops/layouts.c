@@ -62,6 +62,8 @@ INLINE void copy(char *to, int64_t to_stride, const char *from, int64_t from_str
         copy_each(to, size, from, 0, count, (size_t)size);
     else if (to_stride == size && from_stride == -size)
         copy_each(to, size, from, -size, count, (size_t)size);
+    else if (to_stride == size && from_stride == 2 * size)
+        copy_each(to, size, from, 2 * size, count, (size_t)size);
     else
         copy_each(to, to_stride, from, from_stride, count, (size_t)size);
 }

@@ -20,6 +20,7 @@
     BOTH_WAYS(F, u16, i32)                                                                         \
     BOTH_WAYS(F, i16, i32)                                                                         \
     BOTH_WAYS(F, u8, f32)                                                                          \
+    BOTH_WAYS(F, i8, f32)                                                                          \
     BOTH_WAYS(F, u16, f32)                                                                         \
     BOTH_WAYS(F, i16, f32)                                                                         \
     BOTH_WAYS(F, f16, f32)                                                                         \

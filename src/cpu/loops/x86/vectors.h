@@ -121,6 +121,7 @@ INLINE __m128i load_quarter(const void *from)
 DEFINE_LOAD(u8, u16, cvtepu8_epi16, load_half)
 DEFINE_LOAD(u8, i16, cvtepu8_epi16, load_half)
 DEFINE_LOAD(u8, i32, cvtepu8_epi32, load_quarter)
+DEFINE_LOAD(i8, i32, cvtepi8_epi32, load_quarter)
 DEFINE_LOAD(u16, i32, cvtepu16_epi32, load_half)
 DEFINE_LOAD(i16, i32, cvtepi16_epi32, load_half)
 DEFINE_LOAD(f16, f32, cvtph_ps, load_half)
@@ -177,15 +178,18 @@ DEFINE_HALVING_STORE(i16, u8, packus_epi16)
 DEFINE_HALVING_STORE(i32, u16, packus_epi32)
 DEFINE_HALVING_STORE(i32, i16, packs_epi32)
 
-INLINE void store_i32_u8(u8 *to, const i32s *block)
-{
-    UNROLLED
-    for (int64_t i = 0; i < BLOCK_VECTORS(i32); i += 4) {
-        bits low = WIDE(packs_epi32)((bits)block[i], (bits)block[i + 1]);
-        bits high = WIDE(packs_epi32)((bits)block[i + 2], (bits)block[i + 3]);
-        put_u8(to + i * LANES(i32), (u8s)after_two_packs(WIDE(packus_epi16)(low, high)));
+#define DEFINE_QUARTERING_STORE(TO, pack)                                                          \
+    INLINE void store_i32_##TO(TO *to, const i32s *block)                                          \
+    {                                                                                              \
+        UNROLLED                                                                                   \
+        for (int64_t i = 0; i < BLOCK_VECTORS(i32); i += 4) {                                      \
+            bits low = WIDE(packs_epi32)((bits)block[i], (bits)block[i + 1]);                      \
+            bits high = WIDE(packs_epi32)((bits)block[i + 2], (bits)block[i + 3]);                 \
+            put_##TO(to + i * LANES(i32), (TO##s)after_two_packs(WIDE(pack)(low, high)));          \
+        }                                                                                          \
     }
-}
+DEFINE_QUARTERING_STORE(u8, packus_epi16)
+DEFINE_QUARTERING_STORE(i8, packs_epi16)
 
 /* The minimum lets NaN through. That, and all below the range of i32, converts to its least. */
 #define DEFINE_THROUGH_I32(T, most)                                                                \
@@ -205,6 +209,7 @@ INLINE void store_i32_u8(u8 *to, const i32s *block)
         store_i32_##T(to, whole);                                                                  \
     }
 DEFINE_THROUGH_I32(u8, UINT8_MAX)
+DEFINE_THROUGH_I32(i8, INT8_MAX)
 DEFINE_THROUGH_I32(u16, UINT16_MAX)
 DEFINE_THROUGH_I32(i16, INT16_MAX)
 
