@@ -116,6 +116,8 @@ static real integer_result(const struct formula *formula, const real *x)
         break;
     case NORMALIZE:
         value = fraction_of(a - b, (wide)x[2]);
+        /* The difference saturates at 64 bits and a sign. */
+        value.numerator = value.numerator >> 64 ? UINT64_MAX : value.numerator;
         break;
     case ADD:
         value = fraction_of(a + b, 1);
