@@ -104,6 +104,14 @@ static struct tiling reading(struct tiling source, int64_t first, int64_t last, 
     return source;
 }
 
+/* How far before its own place an element reads, when it lies that far past the array's end. */
+static int64_t reach_back(enum border border, int64_t past)
+{
+    if (border == BORDER_NONE || past <= 0)
+        return 0;
+    return border == BORDER_REPLICATE ? past : 2 * past - (border == BORDER_REFLECT);
+}
+
 static struct tiling of_index(const struct walk *walk, const struct node *node,
                               const struct node *operand, struct tiling source)
 {
@@ -119,7 +127,11 @@ static struct tiling of_index(const struct walk *walk, const struct node *node,
         return untileable(node);
     int64_t growth = node->shape.sizes[index.from] - operand->shape.sizes[source.axis];
     source.axis = index.from;
-    return reading(source, index.offset, index.offset, growth);
+    /* A border at one end, as a shift has, leads back into the array. Equal borders are a window's,
+     * which reaches as far back by itself. */
+    int64_t excess = larger(growth + index.offset, 0) - larger(-index.offset, 0);
+    return reading(source, index.offset - reach_back(index.border, excess),
+                   index.offset + reach_back(index.border, -excess), growth);
 }
 
 static struct tiling of_window(const struct walk *walk, const struct node *node,

@@ -16,6 +16,7 @@ TILEABLE = [
     (PHOTO, "a = copy; absdiff(a | erode(7), a | dilate(3))", {0: 3, 1: 3}),
     (PHOTO, "adjacent_difference | max(axis=2)", {0: 0, 1: 1}),
     (PHOTO, "planar | gaussian(sigma=1.5, size=11) | interleaved", {0: 5, 1: 5}),
+    (PHOTO, "shift(3, -2, border=mirror) | gamma_encode(srgb)", {0: 2, 1: 3}),
     (SIGNAL, "box(11) | adjacent_difference(side=right)", {0: 6}),
 ]
 
@@ -37,6 +38,15 @@ def test_the_halo_is_enough_and_no_more(array, text, expected):
         assert not halo or (by_tiles(plan, array, axis, halo - 1) != plan(array)).any()
 
 
+@pytest.mark.parametrize("border", ["replicate", "reflect", "mirror"])
+@pytest.mark.parametrize("distance", [5, -5, 2.25])
+def test_a_halo_follows_a_border_back_into_the_image(border, distance):
+    plan = weft.plan(lambda x: x.shift(0, distance).shift(0, -distance, border=border))
+    kept = plan.halo(PHOTO)[0] + 1
+    assert_same(plan(PHOTO[:kept])[0], plan(PHOTO)[0])
+    assert_same(plan(PHOTO[-kept:])[-1], plan(PHOTO)[-1])
+
+
 @pytest.mark.parametrize(
     "function",
     [
@@ -47,6 +57,11 @@ def test_the_halo_is_enough_and_no_more(array, text, expected):
         lambda x: x.cumsum(axis=0),
         lambda x: x.box(3, border="wrap"),
         lambda x: x.channel(0).demosaic("rggb"),
+        lambda x: x.to_yuv("i420", "bt601", "full").u,
+        lambda x: weft.from_yuv(x.to_yuv("nv12", "bt601", "full"), "nv12", "bt601", "full"),
+        lambda x: x.equalize(),
+        lambda x: x - x.radial_profile(1).mean.reshape(3),
+        lambda x: x.cast("f32").quantize_dynamic("i8", axis=0, block=4).values,
         lambda x: x[1:],
         lambda x: x[x > 0],
         lambda x: x + weft.arange("u8", 70).reshape((70, 1)),

@@ -43,9 +43,9 @@ static node_id celu_rule(const struct task *task, const struct function *)
 {
     weft_pipeline *pipeline = task_pipeline(task);
     node_id x = function_node(task, 0, 0);
-    node_id ratio = node_binary(pipeline, PRIMITIVE_divide, x, function_node(task, 1, 0));
-    node_id first = node_unary(pipeline, PRIMITIVE_expm1,
-                               node_with_literal(pipeline, PRIMITIVE_multiply, ratio, 0.5));
+    node_id half = node_with_literal(pipeline, PRIMITIVE_multiply, x, 0.5);
+    node_id h = node_binary(pipeline, PRIMITIVE_divide, half, function_node(task, 1, 0));
+    node_id first = node_unary(pipeline, PRIMITIVE_expm1, h);
     node_id second = node_with_literal(pipeline, PRIMITIVE_add, first, 2);
     return bent_below_zero(
         task, x,
