@@ -1,4 +1,4 @@
-/* Pixels of three fields, transposes, and stores that pass the caches. */
+/* Pixels of three and four fields, transposes, and stores that pass the caches. */
 #include "base/sizes.h"
 #include "cpu/loops/x86/vectors.h"
 
@@ -93,19 +93,91 @@ INLINE void merge_three(char *pixels, const struct operand *given, int64_t count
     }
 }
 
-#define DEFINE_THREE(size)                                                                         \
-    static void split_three_##size(char *const *planes, const char *pixels, int64_t count)         \
+#define DEFINE_PLANES(name, size)                                                                  \
+    static void split_##name##_##size(char *const *planes, const char *pixels, int64_t count)      \
     {                                                                                              \
-        split_three(planes, pixels, count, size);                                                  \
+        split_##name(planes, pixels, count, size);                                                 \
     }                                                                                              \
-    static void merge_three_##size(char *pixels, const struct operand *planes, int64_t count)      \
+    static void merge_##name##_##size(char *pixels, const struct operand *planes, int64_t count)   \
     {                                                                                              \
-        merge_three(pixels, planes, count, size);                                                  \
+        merge_##name(pixels, planes, count, size);                                                 \
     }
-DEFINE_THREE(1)
-DEFINE_THREE(2)
-DEFINE_THREE(4)
-DEFINE_THREE(8)
+DEFINE_PLANES(three, 1)
+
+/* For the others, AVX-512 permutes across a whole vector, as the compiler knows. */
+#ifndef __AVX512BW__
+
+DEFINE_PLANES(three, 2)
+DEFINE_PLANES(three, 4)
+DEFINE_PLANES(three, 8)
+
+/* Each 16 bytes of `two` take elements of `size` bytes from those of a and b in turn. */
+INLINE void unpack(bits *two, bits a, bits b, int size)
+{
+    two[0] = size == 1   ? _mm256_unpacklo_epi8(a, b)
+             : size == 2 ? _mm256_unpacklo_epi16(a, b)
+             : size == 4 ? _mm256_unpacklo_epi32(a, b)
+                         : _mm256_unpacklo_epi64(a, b);
+    two[1] = size == 1   ? _mm256_unpackhi_epi8(a, b)
+             : size == 2 ? _mm256_unpackhi_epi16(a, b)
+             : size == 4 ? _mm256_unpackhi_epi32(a, b)
+                         : _mm256_unpackhi_epi64(a, b);
+}
+
+/* The same for four vectors. With a size of 4, it is a transpose. */
+INLINE void unpack_four(bits *four, int size)
+{
+    bits first[2], second[2];
+    unpack(first, four[0], four[1], size);
+    unpack(second, four[2], four[3], size);
+    unpack(four, first[0], second[0], 2 * size);
+    unpack(four + 2, first[1], second[1], 2 * size);
+}
+
+/* A shuffle gathers each field of 16 bytes in one word, and a transpose gathers the words. */
+INLINE void split_four(char *const *given, const char *pixels, int64_t count, int size)
+{
+    char *const planes[] = {given[0], given[1], given[2], given[3]};
+    const bits order = _mm256_broadcastsi128_si256(
+        size == 1 ? _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15)
+                  : _mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15));
+    for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
+        bits parts[4];
+        UNROLLED
+        for (int64_t i = 0; i < 4; i++) {
+            parts[i] = load_parts(pixels + 4 * at + 16 * i, 64, 0, 1, 2, 3);
+            parts[i] = size < 4 ? _mm256_shuffle_epi8(parts[i], order) : parts[i];
+        }
+        unpack_four(parts, 4);
+        UNROLLED
+        for (int field = 0; field < 4; field++)
+            put_u8((u8 *)planes[field] + at, (u8s)parts[field]);
+    }
+}
+
+INLINE void merge_four(char *pixels, const struct operand *given, int64_t count, int size)
+{
+    const struct operand planes[] = {given[0], given[1], given[2], given[3]};
+    for (int64_t at = 0; at < round_up(count, BLOCK) * size; at += VECTOR) {
+        bits parts[4];
+        int64_t in_block = at % ((int64_t)BLOCK * size);
+        UNROLLED
+        for (int field = 0; field < 4; field++)
+            parts[field] = (bits)load_u8_u8(BLOCK_OF(u8, planes[field], at - in_block) + in_block);
+        unpack_four(parts, size);
+        u8 *to = (u8 *)pixels + 4 * at;
+        put_u8(to, (u8s)_mm256_permute2x128_si256(parts[0], parts[1], 0x20));
+        put_u8(to + 32, (u8s)_mm256_permute2x128_si256(parts[2], parts[3], 0x20));
+        put_u8(to + 64, (u8s)_mm256_permute2x128_si256(parts[0], parts[1], 0x31));
+        put_u8(to + 96, (u8s)_mm256_permute2x128_si256(parts[2], parts[3], 0x31));
+    }
+}
+
+DEFINE_PLANES(four, 1)
+DEFINE_PLANES(four, 2)
+DEFINE_PLANES(four, 4)
+
+#endif
 
 /* Each 16 bytes of the vectors hold a square, which rounds of interleaving transpose. */
 #define DEFINE_TRANSPOSE(T, unit)                                                                  \
@@ -156,21 +228,24 @@ static void stream(char *to, const char *from, int64_t size)
         memcpy(to + end, from + end, (size_t)(size - end));
 }
 
-#define ENTER_THREE(size)                                                                          \
-    fill_thirds(&thirds[size_class(size)], size);                                                  \
-    loops->splits[size_class(size)][3] = split_three_##size;                                       \
-    loops->merges[size_class(size)][3] = merge_three_##size;
+#define ENTER_PLANES(name, fields, size)                                                           \
+    loops->splits[size_class(size)][fields] = split_##name##_##size;                               \
+    loops->merges[size_class(size)][fields] = merge_##name##_##size;
 #define ENTER_TRANSPOSE(T, unit) loops->transposes[size_class(sizeof(T))] = transpose_##T;
 
 void VARIANT(override_layouts)(struct loops *loops)
 {
-    ENTER_THREE(1)
-    /* AVX-512 permutes wider elements across a whole vector, as the compiler knows. */
-    if (VECTOR < 64) {
-        ENTER_THREE(2)
-        ENTER_THREE(4)
-        ENTER_THREE(8)
-    }
+    for (int i = 0; i < SIZE_CLASSES; i++)
+        fill_thirds(&thirds[i], 1 << i);
+    ENTER_PLANES(three, 3, 1)
+#ifndef __AVX512BW__
+    ENTER_PLANES(three, 3, 2)
+    ENTER_PLANES(three, 3, 4)
+    ENTER_PLANES(three, 3, 8)
+    ENTER_PLANES(four, 4, 1)
+    ENTER_PLANES(four, 4, 2)
+    ENTER_PLANES(four, 4, 4)
+#endif
     TRANSPOSES(ENTER_TRANSPOSE)
     loops->stream = stream;
 }

@@ -129,6 +129,8 @@ INLINE void sum_pairs(u16s *sums, const struct taps *taps, const struct pairs *p
         after_unpacking(&sums[i]);
 }
 
+/* In one loop for both kinds of taps, GCC would load a whole tap first, and run out of registers.
+ */
 #define DEFINE_JOIN(combine, FROM, SUM, name)                                                      \
     INLINE void join_##name(SUM##s *sums, const struct taps *taps, int64_t at, int64_t vectors)    \
     {                                                                                              \
@@ -137,18 +139,21 @@ INLINE void sum_pairs(u16s *sums, const struct taps *taps, const struct pairs *p
             EACH_VECTOR(i)                                                                         \
             sums[i] = load_##SUM##_##SUM((const SUM *)taps->partial + at + i * LANES(SUM));        \
         }                                                                                          \
-        for (int tap = 0; tap < taps->count; tap++) {                                              \
-            const FROM *source = (const FROM *)taps->sources[tap] + at;                            \
-            if (COMBINE_##combine == COMBINE_ADD && taps->weights) {                               \
+        if (COMBINE_##combine == COMBINE_ADD && taps->weights) {                                   \
+            for (int tap = 0; tap < taps->count; tap++) {                                          \
+                const FROM *source = (const FROM *)taps->sources[tap] + at;                        \
                 SUM##s weight = all_##SUM(((const SUM *)taps->weights)[tap]);                      \
                 EACH_VECTOR(i)                                                                     \
                 sums[i] =                                                                          \
                     weigh_##SUM(load_##FROM##_##SUM(source + i * LANES(SUM)), weight, sums[i]);    \
-            } else {                                                                               \
-                EACH_VECTOR(i)                                                                     \
-                sums[i] =                                                                          \
-                    take_##combine##_##SUM(load_##FROM##_##SUM(source + i * LANES(SUM)), sums[i]); \
             }                                                                                      \
+            return;                                                                                \
+        }                                                                                          \
+        for (int tap = 0; tap < taps->count; tap++) {                                              \
+            const FROM *source = (const FROM *)taps->sources[tap] + at;                            \
+            EACH_VECTOR(i)                                                                         \
+            sums[i] =                                                                              \
+                take_##combine##_##SUM(load_##FROM##_##SUM(source + i * LANES(SUM)), sums[i]);     \
         }                                                                                          \
     }
 
