@@ -126,8 +126,7 @@ static bool composite(struct draft *draft)
     bool has_alpha = false;
     if (has_default_roles(&draft->layout) && chance(draft, 80)) {
         has_alpha = axis >= 0 && chance(draft, 60);
-        weft_view backdrop =
-            axis < 0 ? draft->layout : sliced(&draft->layout, axis, 0, colors + has_alpha);
+        weft_view backdrop = sliced(&draft->layout, axis, 0, colors + has_alpha);
         put(draft, ", backdrop=v%d", partner_like(draft, &backdrop));
     } else {
         put_option(draft, 100, "backdrop", colors == 3 ? "1 [0,1,100]" : "0 1 100");

@@ -57,7 +57,8 @@ bool is_constant_for(const struct operand *operand, const weft_view *array)
 {
     const weft_view *view = &operand->view;
     return operand->is_text ||
-           (length_of(view) == 1 && view->rank <= 1 && view->rank < array->rank) ||
+           (length_of(view) == 1 && view->rank <= 1 &&
+            (view->rank < array->rank || length_of(array) != 1)) ||
            is_one_a_channel(view, array);
 }
 
@@ -91,11 +92,18 @@ weft_view spread_mask(const struct operand *mask, const weft_view *layout)
     return with_axis(&flags, channels, layout->shape[channels], 'C');
 }
 
+/* A signal of one element is a constant beside any other. */
+static bool outranks(const weft_view *view, const weft_view *other)
+{
+    return view->rank > other->rank ||
+           (view->rank == 1 && other->rank == 1 && other->shape[0] == 1 && view->shape[0] != 1);
+}
+
 weft_view joint_layout(const struct operand *operands, int count)
 {
     const weft_view *widest = nullptr;
     for (int i = 0; i < count; i++)
-        if (!operands[i].is_text && (!widest || operands[i].view.rank > widest->rank))
+        if (!operands[i].is_text && (!widest || outranks(&operands[i].view, widest)))
             widest = &operands[i].view;
     if (!widest)
         return operands[0].view;

@@ -126,6 +126,8 @@ weft_view permuted(const weft_view *view, const int *order)
 weft_view sliced(const weft_view *view, int axis, int64_t start, int64_t size)
 {
     weft_view result = *view;
+    if (axis < 0)
+        return result;
     result.shape[axis] = size;
     if (length_of(&result) > 0)
         result.data = (char *)view->data + start * view->strides[axis];

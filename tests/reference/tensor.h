@@ -31,6 +31,7 @@ weft_view with_axis(const weft_view *view, int axis, int64_t size, char role);
 /* Axis i of the result is order[i]. */
 weft_view permuted(const weft_view *view, const int *order);
 weft_view flipped(const weft_view *view, int axis);
+/* An axis of -1 leaves the view as it is. */
 weft_view sliced(const weft_view *view, int axis, int64_t start, int64_t size);
 /* Repeats elements to fill a shape, as NumPy does. */
 weft_view broadcast(const weft_view *view, const weft_view *shape);

@@ -59,6 +59,12 @@ static real squared_magnitude(real a, real b)
     return a * a + b * b;
 }
 
+/* glibc's powl makes an infinity of -inf to the power of -2^63. */
+static real power(real x, real exponent)
+{
+    return powl(fmodl(exponent, 2) == 0 ? fabsl(x) : x, exponent);
+}
+
 static real leaky(real x, real slope)
 {
     return x < 0 ? slope * x : x;
@@ -116,7 +122,7 @@ static const struct function functions[] = {
     {"reciprocal", 0.5, reciprocal, .traits = EXACT},
     {"conjugate", 0, same, .traits = EXACT},
     {"relu", 0, relu, .traits = EXACT},
-    {"power", 1, .of_two = powl, EXACT},
+    {"power", 1, .of_two = power, EXACT},
     {"squared_magnitude", 2, .of_two = squared_magnitude, EXACT | OF_PARTS},
     {"phase", 3, .of_two = phase, OF_PARTS},
     {"arctan2", 3, .of_two = atan2l},
@@ -211,7 +217,7 @@ static bool exact_value(const struct setting *setting, real a, real b, struct fr
     if (!passes &&
         (!setting->integers || !(function->traits & EXACT) || setting->operand_type == WEFT_CI64))
         return false;
-    if (function->of_two == powl)
+    if (function->of_two == power)
         return power_as_fraction(a, b, &setting->how, value);
     if (function->of_one == square || function->of_two == squared_magnitude)
         *value = (struct fraction){false, (unsigned_wide)(wide)a * (wide)a + (wide)b * (wide)b, 1};
@@ -232,7 +238,7 @@ static void expect_function(struct verdict *verdict, const struct point *point,
         return;
     }
     a = nearest(setting->work, a);
-    b = setting->integers && function->of_two == powl ? b : nearest(setting->work, b);
+    b = setting->integers && function->of_two == power ? b : nearest(setting->work, b);
     if (function->traits & SQUARES &&
         !(is_moderate(setting->work, a) && is_moderate(setting->work, b)))
         return;
@@ -289,7 +295,7 @@ static struct setting setting_of(const struct call *call, const struct function 
     setting.work = working_type(call, count, layout, float_holding(setting.how.type, WEFT_F32));
     if (needs_f64(call, &setting.how, layout, count))
         setting.work = WEFT_F64;
-    if (function->traits & EXACT && (function->of_two != powl || setting.integers))
+    if (function->traits & EXACT && (function->of_two != power || setting.integers))
         setting.work = setting.integers ? WEFT_F64 : arithmetic;
     return setting;
 }
