@@ -40,6 +40,11 @@ class Case:
         return self.substituted(OTHER_NUMBERS)
 
 
+def named_parts(call: str, parts: str) -> str:
+    """A program with an output for each part, as a check takes only arrays."""
+    return "; ".join(f"out {part} = {call}.{part}" for part in parts.split())
+
+
 def read_job(path: Path) -> Case:
     header, *statements = path.read_text().splitlines()
     return Case(header.removeprefix("# inputs:").strip(), "; ".join(statements))
@@ -68,6 +73,16 @@ CHAINS = [
     Case("a=f32:4096x4096", "a | max_with_index.index"),
     Case("a=u16:2160x3840x3", "a | std(per=channel)"),
     Case("a=i16:50000001", "a | multiply(3, scale=2) | abs | max"),
+    Case("a=u8:2160x3840x3", named_parts("to_yuv(a, nv12, bt709, limited)", "y uv")),
+    Case("a=u8:2160x1920x4", "a | from_yuv(yuyv, bt709, limited)"),
+    Case("a=u32:2160x640x4", "a | from_yuv(v210, bt709, limited)"),
+    Case("a=u16:2160x3840", "a | demosaic(rggb, adaptive)"),
+    Case("a=u8:2160x3840x3", "a | to_lab"),
+    Case("a=u8:2160x3840x3 b=u8:256", "a | lookup(b)"),
+    Case("a=u8:2160x3840x4 b=u8:2160x3840x4", "a | composite(b)"),
+    Case("a=u8:2160x3840", "a | histogram(256)"),
+    Case("a=f16:4096x4096", "a | gelu"),
+    Case("a=f16:4096x4096", "a | quantize_dynamic(i8, block=32).values"),
 ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import cv2
 import numpy as np
-from cases import Case
+from cases import Case, named_parts
 
 from cpu.opencv_jobs import EDGE, SHARPEN, Array
 
@@ -31,8 +31,11 @@ def resize(width: int, height: int, interpolation: int) -> Function:
     return lambda a, out: cv2.resize(a, (width, height), out, interpolation=interpolation)
 
 
-def gray(a: Array, out: Array) -> Array:
-    return cv2.cvtColor(a, cv2.COLOR_RGB2GRAY, out)
+def convert(code: int) -> Function:
+    return lambda a, out: cv2.cvtColor(a, code, out)
+
+
+gray = convert(cv2.COLOR_RGB2GRAY)
 
 
 def gradient(a: Array, out: Array) -> Array:
@@ -57,10 +60,19 @@ def from_nv12(y: Array, uv: Array, out: Array) -> Array:
     return cv2.cvtColorTwoPlane(y, uv, cv2.COLOR_YUV2RGB_NV12, out)
 
 
+def threshold(a: Array, out: Array) -> Array:
+    return cv2.threshold(a, 100, 0, cv2.THRESH_TRUNC, out)[1]
+
+
+def histogram(a: Array, _: Array) -> Array:
+    return cv2.calcHist([a], [0], None, [256], [0, 256])
+
+
 def operations(width: int, height: int) -> dict[Case, Function]:
     half, double = (width // 2, height // 2), (width * 2, height * 2)
     odd = (width * 2 // 5, height * 2 // 5)
     plain = "antialias=false"
+    coding = "bt601, limited"
     listed: list[tuple[str, str, Function]] = [
         ("u8:Sx3 u8:Sx3", "a | add(b)", cv2.add),
         ("u8:S u8:S", "a | multiply(b, scale=8)", lambda a, b, o: cv2.multiply(a, b, o, 1 / 256)),
@@ -73,7 +85,22 @@ def operations(width: int, height: int) -> dict[Case, Function]:
         ("u8:Sx3", "a | gray", gray),
         ("u8:Sx4", "a | gray", gray),
         ("f32:Sx3", "a | gray", gray),
-        (f"u8:S u8:{half[1]}x{half[0]}x2", "from_nv12(a, b, bt601, limited)", from_nv12),
+        (f"u8:S u8:{half[1]}x{half[0]}x2", f"from_nv12(a, b, {coding})", from_nv12),
+        ("u8:Sx2", f"a | from_yuv(yuyv, {coding})", convert(cv2.COLOR_YUV2RGB_YUYV)),
+        (
+            "u8:Sx3",
+            named_parts(f"to_yuv420(a, {coding})", "y u v"),
+            convert(cv2.COLOR_RGB2YUV_I420),
+        ),
+        ("u8:S", "a | demosaic(rggb)", convert(cv2.COLOR_BayerRGGB2RGB)),
+        ("u8:Sx3", "a | to_ycbcr(bt601, full)", convert(cv2.COLOR_RGB2YCrCb)),
+        ("u8:Sx3", "a | to_hsv", convert(cv2.COLOR_RGB2HSV_FULL)),
+        ("u8:Sx3", "a | to_lab", convert(cv2.COLOR_RGB2Lab)),
+        ("u8:Sx4", "a | premultiply", convert(cv2.COLOR_RGBA2mRGBA)),
+        ("u8:Sx4", "a | channels([2, 1, 0])", convert(cv2.COLOR_RGBA2BGR)),
+        ("u8:Sx3 u8:256", "a | lookup(b)", cv2.LUT),
+        ("u8:S", "a | threshold(greater, 100)", threshold),
+        ("f32:S", "a | exp", cv2.exp),
         ("u8:Sx3", "a | flip", lambda a, o: cv2.flip(a, 1, o)),
         ("u8:S", "a | transpose", cv2.transpose),
         ("u8:Sx3", "a | transpose", cv2.transpose),
@@ -106,6 +133,8 @@ def operations(width: int, height: int) -> dict[Case, Function]:
         ("u8:S u8:S", "a | mean(mask=b)", lambda a, b, _: cv2.mean(a, b)),
         ("f32:S", "a | sum(axis=0)", lambda a, o: cv2.reduce(a, 0, cv2.REDUCE_SUM, o)),
         ("u8:S", "a | max(axis=1)", lambda a, o: cv2.reduce(a, 1, cv2.REDUCE_MAX, o)),
+        ("u8:S u8:S", "a | psnr(b)", lambda a, b, _: cv2.PSNR(a, b)),
+        ("u8:S", "a | histogram(256)", histogram),
         ("u8:Sx3", "a | gray | gaussian(3)", soft_gray),
         ("u8:Sx3", "multiply(a, 2, type=i16) | subtract(gaussian(a, 5), type=u8)", unsharp_mask),
     ]

@@ -1,8 +1,10 @@
 /* Histograms. The counts are exact. Where floats place an element within rounding of an edge,
  * either bin will do. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "reference/groups.h"
+#include "support/require.h"
 
 struct bounds {
     real low, high;
@@ -44,6 +46,41 @@ static int side_of_edge(const struct call *call, real x, int64_t k, int64_t bins
     return distance * bins >= k * width ? 1 : -1;
 }
 
+/* A group's numbers in order, so that equal ones are placed once. No bin holds a NaN. */
+struct sorted {
+    real *numbers;
+    int64_t count;
+};
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const real *)a > *(const real *)b) - (*(const real *)a < *(const real *)b);
+}
+
+static struct sorted sorted_numbers(const struct reduction *group)
+{
+    struct sorted sorted = {require_memory(((size_t)length_of(&group->a) + 1) * sizeof(real))};
+    for (struct walk w = walk_all(&group->a); next_selected(&w, group);) {
+        sorted.numbers[sorted.count] = number_at(&group->a, &w.point, 0);
+        sorted.count += !isnan(sorted.numbers[sorted.count]);
+    }
+    qsort(sorted.numbers, (size_t)sorted.count, sizeof(real), compare_numbers);
+    return sorted;
+}
+
+/* Where the numbers that equal the one at `first` end. */
+static int64_t end_of_equals(struct sorted sorted, int64_t first)
+{
+    int64_t end = first + 1;
+    for (int64_t leap = 1; leap > 0;) {
+        bool equal =
+            end + leap <= sorted.count && sorted.numbers[end + leap - 1] == sorted.numbers[first];
+        end += equal ? leap : 0;
+        leap = equal ? 2 * leap : leap / 2;
+    }
+    return end;
+}
+
 static void histogram(const struct call *call, struct verdict *verdict)
 {
     struct reduction all = reduction_of(call, 1);
@@ -52,17 +89,27 @@ static void histogram(const struct call *call, struct verdict *verdict)
     weft_view layout = {.type = type_option(call, WEFT_I64), .rank = all.layout.rank + 1};
     memcpy(layout.shape, all.layout.shape, sizeof layout.shape);
     layout.shape[all.layout.rank] = bins;
+    struct sorted sorted = {};
+    struct point last = {};
     for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
-        struct reduction group = group_at(&all, &w.point);
+        if (!sorted.numbers ||
+            memcmp(last.at, w.point.at, (size_t)all.layout.rank * sizeof *last.at) != 0) {
+            struct reduction group = group_at(&all, &w.point);
+            free(sorted.numbers);
+            sorted = sorted_numbers(&group);
+            last = w.point;
+        }
         int64_t k = w.point.at[all.layout.rank], certain = 0, possible = 0;
-        for (struct walk each = walk_all(&group.a); next_selected(&each, &group);) {
-            real x = number_at(&group.a, &each.point, 0);
+        for (int64_t first = 0, end; first < sorted.count; first = end) {
+            end = end_of_equals(sorted, first);
+            real x = sorted.numbers[first];
             int from = side_of_edge(call, x, k, bins), to = side_of_edge(call, x, k + 1, bins);
-            certain += from > 0 && to < 0;
-            possible += from >= 0 && to <= 0;
+            certain += from > 0 && to < 0 ? end - first : 0;
+            possible += from >= 0 && to <= 0 ? end - first : 0;
         }
         expect_between(verdict, &w.point, 0, certain, possible);
     }
+    free(sorted.numbers);
 }
 
 /* The channel of the image that a point lies in, with the other axes in place. */
