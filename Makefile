@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-BUILD_PACKAGES = build-essential pkg-config libxxhash-dev libvips-dev libtiff-dev
+BUILD_PACKAGES = build-essential pkg-config libxxhash-dev libvips-dev libtiff-dev python3
 TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev ccache file git python3-dev python3-venv
 LINT_PACKAGES = $(TEST_PACKAGES) clang-format-22 clang-tidy-22 shellcheck
 PYTHON = $(CURDIR)/.venv/bin/python

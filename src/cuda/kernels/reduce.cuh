@@ -1,8 +1,8 @@
 /* Reductions, finished by the kernel that starts them: each block leaves its totals in scratch, and
  * the last of a group to do so joins them, in an order that does not depend on which it is.
  *
- * Beyond walk.cuh's, the stage has `totals` (none(), join(a, b), of_lanes<WIDTH>(own)), groups(a), scratch(a) and
- * counters(a), and its body has accumulate(totals, p, results). */
+ * Beyond walk.cuh's, the stage has `totals` (none(), join(a, b), of_lanes<WIDTH>(own)), groups(a),
+ * scratch(a) and counters(a), and its body has accumulate(totals, p, results). */
 #pragma once
 
 #include "cuda/kernels/joins.cuh"
