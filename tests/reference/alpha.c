@@ -21,9 +21,9 @@ static void premultiply(const struct call *call, struct verdict *verdict)
         real color = number_at(x, &w.point, 0);
         real alpha =
             is_given(given) ? alpha_apart(given, x, &w.point) : in_channel(x, x, w.point, last);
-        real value = !divides     ? color * alpha / white_of(x->type)
+        real value = !divides     ? color * alpha / white_level(x->type)
                      : alpha == 0 ? 0
-                                  : color * white_of(x->type) / alpha;
+                                  : color * white_level(x->type) / alpha;
         if (!is_given(given) && channel_at(x, &w.point) == last)
             expect_exactly(verdict, &w.point, 0, color);
         else if (is_narrow && alpha == nearest(x->type, alpha))
@@ -65,7 +65,7 @@ static void expect_composite(const struct call *call, struct verdict *verdict,
 {
     weft_type type = verdict->result->type;
     const char *regions = regions_of(option(call, "mode")->word);
-    real opaque = white_of(type);
+    real opaque = white_level(type);
     real color = 0, color_size = 0, alpha = 0, alpha_size = 0;
     for (int i = 0; i < 2; i++) {
         real other = layers[1 - i].alpha;
@@ -103,7 +103,7 @@ static bool is_tame(weft_type type, real alpha)
 {
     if (is_float(type))
         return alpha == 0 || (fabsl(alpha) > 1e-9L && fabsl(alpha) < 1e9L);
-    return weft_type_size(type) < 8 || alpha < 0.5L * white_of(type);
+    return weft_type_size(type) < 8 || alpha < 0.5L * white_level(type);
 }
 
 static void composite(const struct call *call, struct verdict *verdict)
@@ -123,7 +123,7 @@ static void composite(const struct call *call, struct verdict *verdict)
         struct sample layers[2] = {{is_alpha ? 0 : number_at(x, &w.point, 0),
                                     is_given(alpha) ? alpha_apart(alpha, &layout, &w.point)
                                                     : in_channel(x, x, w.point, colors)},
-                                   {number_at(&behind, &w.point, 0), white_of(x->type)}};
+                                   {number_at(&behind, &w.point, 0), white_level(x->type)}};
         if (channels > colors)
             layers[1].alpha = in_channel(&behind, &layout, w.point, colors);
         else if (is_given(backdrop_alpha))

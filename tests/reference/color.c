@@ -272,7 +272,7 @@ void expect_level(const struct call *call, struct verdict *verdict, const struct
     bool truncates = option_is(call, "truncate", "true") && !is_float(verdict->result->type);
     /* What falls this little short of a level counts as that level. */
     weft_type type = verdict->result->type;
-    real grace = fminl(8 * working_error(type) * white_of(type), 0x1p-5L);
+    real grace = fminl(8 * working_error(type) * white_level(type), 0x1p-5L);
     real above = tolerance < grace ? tolerance + grace : tolerance;
     if (truncates && isfinite(tolerance))
         expect_between(verdict, point, 0, floorl(value - tolerance), floorl(value + above));
@@ -286,7 +286,7 @@ static void transfer(const struct call *call, struct verdict *verdict)
     const weft_view *image = &call->operands[0].view;
     real (*curve)(real, bool) = is_operation(call, "gamma_encode") ? encoded : decoded;
     bool srgb = option_is(call, "curve", "srgb");
-    real white = white_of(image->type);
+    real white = white_level(image->type);
     for (struct walk w = expect_layout(verdict, image); walk_next(&w);) {
         real x = number_at(image, &w.point, 0);
         real y = white * curve(x / white, srgb);

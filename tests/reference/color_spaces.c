@@ -165,7 +165,7 @@ static real turn_of(const struct call *call)
     weft_type type = type_of(call);
     real fallback = type == WEFT_U8 ? 180 : type == WEFT_U16 ? 65536 : 360;
     const struct operand *turn = option(call, "turn");
-    return (is_given(turn) ? number_in(turn, 0) : fallback) / white_of(type);
+    return (is_given(turn) ? number_in(turn, 0) : fallback) / white_level(type);
 }
 
 static void to_hue(const struct call *call, real *x)
@@ -177,7 +177,7 @@ static void to_hue(const struct call *call, real *x)
                                 : 4 + (x[0] - x[1]) / chroma;
     x[0] = chroma == 0 ? 0 : fmodl(sixths, 6) / 6 * turn_of(call);
     bool rounds = !is_float(type_of(call)) && !option_is(call, "truncate", "true");
-    if (rounds && x[0] >= turn_of(call) - 0.5L / white_of(type_of(call)))
+    if (rounds && x[0] >= turn_of(call) - 0.5L / white_level(type_of(call)))
         x[0] = 0;
     bool hls = is_space(call, "hls");
     x[hls ? 1 : 2] = hls ? lightness : top;
@@ -275,7 +275,7 @@ void judge_conversion(const struct call *call, struct verdict *verdict)
     bool inks = is_space(call, "cmyk");
     weft_view layout = inks ? with_channels(image, is_space(call, "to_") ? 4 : 3) : *image;
     bool clips = is_operation(call, "from_lab") || is_operation(call, "from_luv");
-    real white = white_of(image->type);
+    real white = white_level(image->type);
     for (struct walk w = expect_layout(verdict, &layout); walk_next(&w);) {
         struct pixel pixel = pixel_at(image, w.point);
         int channel = (int)w.point.at[axis_of(image, 'C')];

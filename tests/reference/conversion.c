@@ -54,7 +54,8 @@ static void rescale(const struct call *call, struct verdict *verdict)
     struct narrowing how = narrowing_of(call, x->type);
     weft_type work = float_holding(x->type, how.type);
     weft_view layout = with_type(x, how.type);
-    const real own[] = {low_end(x->type), white_of(x->type), low_end(how.type), white_of(how.type)};
+    const real own[] = {low_end(x->type), white_level(x->type), low_end(how.type),
+                        white_level(how.type)};
     weft_view given[4];
     bool is_exact = !is_float(x->type) && !is_float(how.type);
     for (int i = 0; i < 4; i++) {

@@ -34,7 +34,7 @@ weft_type working_type(const struct call *call, int count, const weft_view *layo
     return narrow ? WEFT_F32 : WEFT_F64;
 }
 
-real white_of(weft_type type)
+real white_level(weft_type type)
 {
     return is_float(type) ? 1 : highest(type);
 }

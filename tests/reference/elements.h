@@ -17,7 +17,7 @@ struct elements elements_of(const struct call *call, int count);
 weft_type working_type(const struct call *call, int count, const weft_view *layout,
                        weft_type result);
 /* An integer type's maximum; 1 for floats. */
-real white_of(weft_type type);
+real white_level(weft_type type);
 /* f32 if it holds the values of both types, else f64. */
 weft_type float_holding(weft_type a, weft_type b);
 /* a `sign` b, where `sign` is one of + - * /, correctly rounded in f32 or f64. */

@@ -148,8 +148,9 @@ static void lookup3d(const struct call *call, struct verdict *verdict)
         }
         real places[3], sum = 0, size = 0;
         for (int axis = 0; axis < 3; axis++)
-            places[axis] = clamped(in_channel(x, x, w.point, 2 - axis) / white_of(x->type), 0, 1) *
-                           (real)(cube->shape[axis] - 1);
+            places[axis] =
+                clamped(in_channel(x, x, w.point, 2 - axis) / white_level(x->type), 0, 1) *
+                (real)(cube->shape[axis] - 1);
         /* Each point has a tent of weights. Rounding may reach the cells around a place too. */
         weft_view points = sliced(cube, 3, channel_at(&layout, &w.point), 1);
         for (struct walk p = walk_all(&points); walk_next(&p);) {

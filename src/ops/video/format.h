@@ -60,8 +60,8 @@ struct frame_arguments {
 struct planes unpacked(struct weft_call *call, struct frame_arguments at, weft_video_format name);
 
 /* An array, or a value with parts; NULL once the pipeline has failed. */
-const struct value *packed(weft_pipeline *pipeline, const struct planes *planes,
-                           const struct video_format *format);
+const struct value *packed_frame(weft_pipeline *pipeline, const struct planes *planes,
+                                 const struct video_format *format);
 
 /* What unpacked and packed share. */
 

@@ -85,8 +85,8 @@ static const struct value *parts_of(weft_pipeline *pipeline, const struct planes
     return value_of_parts(pipeline, parts, count);
 }
 
-const struct value *packed(weft_pipeline *pipeline, const struct planes *planes,
-                           const struct video_format *format)
+const struct value *packed_frame(weft_pipeline *pipeline, const struct planes *planes,
+                                 const struct video_format *format)
 {
     if (!pipeline_ok(pipeline))
         return nullptr;

@@ -87,7 +87,7 @@ static weft_value encoded(struct weft_call *call, const struct video_format *for
     struct coding coding = call_coding(call, first, planes.depth, depth);
     for (int i = 0; i < COMPONENTS; i++)
         planes.of[i] = component_of(pipeline, i ? small : full, i, &coding);
-    return call_result(call, packed(pipeline, &planes, format));
+    return call_result(call, packed_frame(pipeline, &planes, format));
 }
 
 static weft_value lower_convert_yuv(struct weft_call *call)
@@ -108,7 +108,7 @@ static weft_value lower_convert_yuv(struct weft_call *call)
         planes.of[i] = at_depth(
             pipeline, i ? resampled(pipeline, given.of[i], &how) : (struct weighted){given.of[0]},
             given.depth, planes.depth, (weft_rounding)call_integer(call, ROUNDING));
-    return call_result(call, packed(pipeline, &planes, to));
+    return call_result(call, packed_frame(pipeline, &planes, to));
 }
 
 static weft_value lower_from_yuv(struct weft_call *call)
