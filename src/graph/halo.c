@@ -11,6 +11,7 @@ struct tiling {
     enum { UNCUT, CUT, UNTILEABLE } state;
     int axis;              /* CUT: the one that is cut */
     int64_t before, after; /* CUT: how many elements at each end of the tile may be wrong */
+    enum border padding;   /* CUT: what has been added equally at both ends, if anything */
     uint32_t varies;       /* UNCUT: the axes along which its elements may differ */
     bool is_edge_test;     /* UNCUT: it is how a step finds the ends of its own operand */
     int32_t step;          /* UNTILEABLE: the first that was */
@@ -80,6 +81,7 @@ static struct tiling joined(const struct walk *walk, const struct node *node,
         all.axis = each->axis;
         all.before = larger(all.before, each->before);
         all.after = larger(all.after, each->after);
+        all.padding = (enum border)larger(all.padding, each->padding);
     }
     all.is_edge_test = placed == 0;
     return all.state == CUT && (placed & axis_bit(all.axis)) ? untileable(node) : all;
@@ -128,8 +130,14 @@ static struct tiling of_index(const struct walk *walk, const struct node *node,
     int64_t growth = node->shape.sizes[index.from] - operand->shape.sizes[source.axis];
     source.axis = index.from;
     /* A border at one end, as a shift has, leads back into the array. Equal borders are a window's,
-     * which reaches as far back by itself. */
+     * which reaches as far back by itself, unless a crop then keeps more of one than the other. */
     int64_t excess = larger(growth + index.offset, 0) - larger(-index.offset, 0);
+    if (growth > 0 && excess == 0 && index.border != BORDER_UNUSED)
+        source.padding = (enum border)larger(source.padding, index.border);
+    if (growth < 0 && index.border == BORDER_NONE) {
+        index.border = source.padding;
+        excess = (growth + 2 * index.offset) / 2;
+    }
     return reading(source, index.offset - reach_back(index.border, excess),
                    index.offset + reach_back(index.border, -excess), growth);
 }

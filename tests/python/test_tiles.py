@@ -38,10 +38,20 @@ def test_the_halo_is_enough_and_no_more(array, text, expected):
         assert not halo or (by_tiles(plan, array, axis, halo - 1) != plan(array)).any()
 
 
+def shifted(x, distance, border):
+    return x.shift(0, distance, border=border)
+
+
+def padded_and_cropped(x, distance, border):
+    top = 5 - int(distance)
+    return x.pad(top=5, bottom=5, border=border)[top : top + x.shape[0]]
+
+
 @pytest.mark.parametrize("border", ["replicate", "reflect", "mirror"])
 @pytest.mark.parametrize("distance", [5, -5, 2.25])
-def test_a_halo_follows_a_border_back_into_the_image(border, distance):
-    plan = weft.plan(lambda x: x.shift(0, distance).shift(0, -distance, border=border))
+@pytest.mark.parametrize("back", [shifted, padded_and_cropped])
+def test_a_halo_follows_a_border_back_into_the_image(border, distance, back):
+    plan = weft.plan(lambda x: back(x.shift(0, distance), -distance, border))
     kept = plan.halo(PHOTO)[0] + 1
     assert_same(plan(PHOTO[:kept])[0], plan(PHOTO)[0])
     assert_same(plan(PHOTO[-kept:])[-1], plan(PHOTO)[-1])
