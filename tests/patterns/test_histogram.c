@@ -53,24 +53,30 @@ static void check_rows(int64_t groups, int64_t length, int32_t counters, bool we
     free(sums);
 }
 
+/* The stand-in runs each of a block's hundreds of threads as a fibre. */
+static int fewer_on_standin(int usual, int fewer)
+{
+    return test_target() == ON_STANDIN ? fewer : usual;
+}
+
 static void counts_hold_at_every_size(void **)
 {
-    const int32_t counters[] = {1, 2, 256, 4096, 4224, 1 << 20};
-    for (int i = 0; i < COUNT_OF(counters); i++)
-        check_rows(1, test_target() == ON_STANDIN ? 70001 : 9000001, counters[i], false);
+    const int32_t counters[] = {256, 4224, 1, 2, 4096, 1 << 20};
+    for (int i = 0; i < fewer_on_standin(COUNT_OF(counters), 3); i++)
+        check_rows(1, fewer_on_standin(9000001, 20001), counters[i], false);
 }
 
 static void weights_wrap_and_maxima_share_their_stage(void **)
 {
-    const int32_t counters[] = {3, 2000, 70000};
-    for (int i = 0; i < COUNT_OF(counters); i++)
-        check_rows(2, test_target() == ON_STANDIN ? 20001 : 1000001, counters[i], true);
+    const int32_t counters[] = {3, 2200, 2000, 70000};
+    for (int i = 0; i < fewer_on_standin(COUNT_OF(counters), 2); i++)
+        check_rows(2, fewer_on_standin(1000001, 9001), counters[i], true);
 }
 
 static void groups_may_be_many_and_short(void **)
 {
-    check_rows(70, 9, 300, true);
-    check_rows(70, 1500, 5000, true);
+    check_rows(fewer_on_standin(70, 3), 9, 300, true);
+    check_rows(fewer_on_standin(70, 2), 1500, 5000, true);
 }
 
 static void ranges_fold_each_channel_over_the_source(void **)

@@ -7,7 +7,7 @@
 /* The stand-in is slow to compile, so it runs the first `few` cases once each. */
 static void check_cases(const struct directed_case *cases, int few)
 {
-    static const int trials[] = {[ON_CPU] = 10, [ON_STANDIN] = 1, [ON_GPU] = 3};
+    static const int trials[] = {[ON_CPU] = CPU_EFFORT, [ON_STANDIN] = 1, [ON_GPU] = 3};
     int failures = 0;
     for (int i = 0; cases[i].inputs && (i < few || test_target() != ON_STANDIN); i++) {
         for (int k = 0; k < trials[test_target()]; k++) {

@@ -56,13 +56,15 @@ static void check_seeds(struct seeds seeds, bool single_steps)
 
 static void single_steps(void **)
 {
-    static const uint64_t counts[] = {[ON_CPU] = 3000, [ON_STANDIN] = 8, [ON_GPU] = 120};
+    static const uint64_t counts[] = {
+        [ON_CPU] = 300 * (uint64_t)CPU_EFFORT, [ON_STANDIN] = 8, [ON_GPU] = 120};
     check_seeds(seeds_or(0, counts[test_target()]), true);
 }
 
 static void graphs(void **)
 {
-    static const uint64_t counts[] = {[ON_CPU] = 1000, [ON_STANDIN] = 10, [ON_GPU] = 100};
+    static const uint64_t counts[] = {
+        [ON_CPU] = 100 * (uint64_t)CPU_EFFORT, [ON_STANDIN] = 10, [ON_GPU] = 100};
     check_seeds(seeds_or(0, counts[test_target()]), false);
 }
 
