@@ -48,7 +48,10 @@ python-environment:
 	test -x .venv/bin/pip || python3 -m venv .venv
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r tests/requirements.txt
 
-test: test-plain test-install test-python test-sanitized
+# pip's installations leave a core idle, so the last two run side by side.
+test: test-plain test-install
+	$(MAKE) test-python & python=$$!; $(MAKE) test-sanitized; sanitized=$$?; \
+	    wait $$python && exit $$sanitized
 
 # The stand-in is slow to build its kernels, so it runs once: under the sanitizers.
 test-plain: python-environment
